@@ -1,0 +1,88 @@
+// Builds dist/. With --types it also writes the library's type declarations.
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const require = createRequire(import.meta.url);
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+
+/** Each bundle loads only what its job needs. A dynamic import of another bundle's entry stays an import. */
+const BUNDLES = {
+  'commands/main.ts': 'cli.cjs',
+  'commands/hook/main.ts': 'hook.cjs',
+  'commands/mcp/serve.ts': 'mcp.mjs',
+  'commands/pane/open.tsx': 'pane.mjs',
+  'commands/pane/engine-worker.ts': 'engine-worker.cjs',
+  'src/store/worker.ts': 'index-worker.cjs',
+  'src/index.ts': 'index.js',
+};
+
+const GRAMMARS = [
+  'node_modules/tree-sitter-c/tree-sitter-c.wasm',
+  ...['bash', 'c-sharp', 'cpp', 'go', 'java', 'php', 'python', 'ruby', 'rust'].map(
+    (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+  ),
+];
+
+const separateBundles = {
+  name: 'separate-bundles',
+  setup(builder) {
+    const stem = (path) => path.replace(/\.[jt]sx?$/, '');
+    const outputs = new Map(Object.entries(BUNDLES).map(([entry, output]) => [stem(resolve(entry)), output]));
+    builder.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      const output = kind === 'dynamic-import' && outputs.get(stem(resolve(resolveDir, path)));
+      return output ? { path: `./${output}`, external: true } : undefined;
+    });
+  },
+};
+
+const withoutDevtools = {
+  name: 'without-devtools',
+  setup(builder) {
+    builder.onLoad({ filter: /[\\/]ink[\\/]build[\\/]devtools\.js$/ }, () => ({ contents: '' }));
+  },
+};
+
+function bundle(entry, output) {
+  const commonJs = output.endsWith('.cjs');
+  const library = output === 'index.js';
+  return build({
+    entryPoints: [entry],
+    outfile: `dist/${output}`,
+    bundle: true,
+    platform: 'node',
+    target: 'node20.19',
+    format: commonJs ? 'cjs' : 'esm',
+    mainFields: ['module', 'main'],
+    // The library shares its user's zod. The programs carry a trimmed copy, which loads faster.
+    external: Object.keys(manifest.dependencies).filter((name) => library || name !== 'zod'),
+    minifyWhitespace: !library,
+    minifySyntax: true,
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      ...(commonJs && { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' }),
+    },
+    banner: commonJs
+      ? {}
+      : { js: "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);" },
+    plugins: [separateBundles, withoutDevtools],
+    logLevel: 'warning',
+  });
+}
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all(
+  Object.entries(BUNDLES)
+    .filter(([entry]) => existsSync(entry))
+    .map(([entry, output]) => bundle(entry, output)),
+);
+for (const grammar of GRAMMARS) cpSync(grammar, `dist/grammars/${basename(grammar)}`);
+
+if (process.argv.includes('--types')) {
+  const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];
+  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), ...flags], { stdio: 'inherit' });
+}

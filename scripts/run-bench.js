@@ -1,0 +1,19 @@
+// Runs one benchmark of test/bench, which are written in TypeScript: node scripts/run-bench.js NAME [ARGUMENT…]
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const [name] = process.argv.splice(2, 1);
+const entry = join(root, 'test', 'bench', `${name}.ts`);
+if (!existsSync(entry)) {
+  const names = readdirSync(join(root, 'test', 'bench')).filter((file) => file.endsWith('.ts'));
+  console.error(`Name a benchmark: ${names.map((file) => file.slice(0, -3)).join(', ')}`);
+  process.exit(2);
+}
+
+// Built into dist/, where the product's modules find their workers and grammars.
+const outfile = join(root, 'dist', `bench-${name}.mjs`);
+await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node', format: 'esm', packages: 'external' });
+await import(pathToFileURL(outfile).href);

@@ -1,0 +1,19 @@
+/** A failure that the user can mend. Its message is one line: the cause, then the next step. */
+export class UserError extends Error {
+  override readonly name: string = 'UserError';
+}
+
+/** A command or a tool was called the wrong way. The CLI exits with 2. */
+export class UsageError extends UserError {
+  override readonly name: string = 'UsageError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The system or SQLite code of an error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null)?.code;
+  return typeof code === 'string' ? code : undefined;
+}

@@ -1,0 +1,19 @@
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+
+/** The installed package's folder. This module runs from dist/ when built and from src/base/ under test. */
+export const PACKAGE_ROOT: string =
+  basename(import.meta.dirname) === 'dist' ? dirname(import.meta.dirname) : join(import.meta.dirname, '..', '..');
+
+export function distFile(name: string): string {
+  return join(PACKAGE_ROOT, 'dist', name);
+}
+
+/** Loads a heavy CommonJS dependency at the moment of first use. */
+export function loadDependency<Module>(name: string): Module {
+  return createRequire(join(PACKAGE_ROOT, 'package.json'))(name) as Module;
+}
+
+export function packageVersion(): string {
+  return loadDependency<{ version: string }>('./package.json').version;
+}

@@ -1,0 +1,17 @@
+/** One self-contained piece of the context, the unit in which changes are sent to an agent. */
+export interface ContextPart {
+  /** Stable across revisions: `header`, `identity:SOUL.md`, `graph`, `tree`, `map:PATH`, `whole:PATH`, `whole:PATH#Name`. */
+  id: string;
+  /** Names the part in a sentence, such as `the map of src/a.ts`. Free of control characters. */
+  title: string;
+  /** Ends with a line break. The texts of all parts, joined in order, are exactly context.md. */
+  text: string;
+}
+
+/** The content of context.json, which is written beside context.md. */
+export interface ContextParts {
+  /** Stands first in the file, so that a hook can read it without the rest. */
+  revision: string;
+  tokens: number;
+  parts: ContextPart[];
+}

@@ -1,0 +1,48 @@
+import { LIMITS } from '../base/limits.js';
+import { shortened } from '../base/wording.js';
+import type { CodeSymbol, Facts } from './facts.js';
+import type { Language, Parser } from './language.js';
+
+export interface ParsedFile extends Facts {
+  language: string;
+  /** Minified or machine-written: its outline is cut short and it has no references. */
+  generated?: boolean;
+}
+
+const parsers = new Map<Language, Promise<Parser>>();
+
+/** Parses one file and holds the result to the stated limits. */
+export async function parseFile(language: Language, path: string, text: string): Promise<ParsedFile> {
+  if (!parsers.has(language)) parsers.set(language, language.loadParser());
+  const parse = await (parsers.get(language) as Promise<Parser>);
+  const facts = await parse(text, path);
+  const parsed: ParsedFile = { ...facts, language: facts.language ?? language.id };
+  if (/^#!(?!\[)/.test(text)) parsed.entry ??= 'shebang';
+  if (isMinified(text)) {
+    parsed.generated = true;
+    parsed.symbols = parsed.symbols.slice(0, LIMITS.generatedSymbols);
+    parsed.exports &&= parsed.exports.slice(0, LIMITS.generatedSymbols);
+    parsed.references = [];
+  }
+  applyLimits(parsed.symbols, parsed.generated ? LIMITS.generatedSignatureLength : LIMITS.signatureLength, 1);
+  return parsed;
+}
+
+export function countLines(text: string): number {
+  let lines = 0;
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lines++;
+  return text === '' || text.endsWith('\n') ? lines : lines + 1;
+}
+
+function isMinified(text: string): boolean {
+  return text.length > 10 * LIMITS.generatedLineLength && text.length / countLines(text) > LIMITS.generatedLineLength;
+}
+
+function applyLimits(symbols: CodeSymbol[], signatureLength: number, depth: number): void {
+  for (const symbol of symbols) {
+    symbol.signature = shortened(symbol.signature, signatureLength);
+    if (symbol.docstring) symbol.docstring = shortened(symbol.docstring, LIMITS.docstringLength);
+    if (depth === LIMITS.symbolDepth) symbol.children = [];
+    applyLimits(symbol.children, signatureLength, depth + 1);
+  }
+}

@@ -1,0 +1,27 @@
+/** A declaration that spans lines, as it would be written on one. Comments must be gone already. */
+export function oneLine(declaration: string): string {
+  if (!declaration.includes('\n')) return declaration.trim();
+  return declaration
+    .split('\n')
+    .map((line) => line.trim().replace(/\s*\\$/, ''))
+    .filter(Boolean)
+    .reduce((joined, line) => {
+      if (/^[)\]>]/.test(line)) return joined.replace(/,$/, '') + line;
+      if (line.startsWith('}')) return `${joined.replace(/,$/, '')} ${line}`;
+      return joined === '' || /[([<]$/.test(joined) || /^[.,][^.]/.test(line) ? joined + line : `${joined} ${line}`;
+    }, '');
+}
+
+/** The text of a comment, or of a run of line comments, without its markers. */
+export function commentText(comment: string): string {
+  const lines = comment.startsWith('/*')
+    ? comment
+        .replace(/^\/\*+!?|\*+\/$/g, '')
+        .split('\n')
+        .map((line) => line.replace(/^\s*\*?[ \t]?/, ''))
+    : comment.split('\n').map((line) => line.replace(/^\s*(?:\/\/+!?|#+)[ \t]?/, ''));
+  return lines
+    .map((line) => line.trimEnd())
+    .join('\n')
+    .trim();
+}

@@ -1,0 +1,49 @@
+import { familyOf, languageById, languageOf } from '../../src/languages/detect.js';
+import { parseFile } from '../../src/languages/parse.js';
+import { placeSymbols } from '../../src/languages/symbols.js';
+
+export function parse(path, text) {
+  return parseFile(languageOf(path, text), path, text);
+}
+
+/** An outline as lines of `Dotted.path kind first-last`. */
+export async function outline(path, text) {
+  const { symbols } = await parse(path, text);
+  return placeSymbols(symbols).map(
+    ({ nodePath, symbol }) => `${nodePath} ${symbol.kind} ${symbol.startLine}-${symbol.endLine}`,
+  );
+}
+
+/** Parses and resolves a project held in memory. Edges read `from -> to`, with any kind but `value` after them. */
+export async function link(files, root = '/project') {
+  const paths = Object.keys(files).sort();
+  const parsed = new Map();
+  for (const path of paths) if (languageOf(path, files[path])) parsed.set(path, await parse(path, files[path]));
+  const result = { edges: [], acyclic: [], unresolved: [], entryPoints: [], warnings: [] };
+  const project = {
+    root,
+    paths,
+    has: (path) => Object.hasOwn(files, path),
+    read: (path) => files[path]?.replace(/^\ufeff/, ''),
+    provides: (path) => parsed.get(path)?.provides ?? [],
+    warn: (path, message) => result.warnings.push(`${path}: ${message}`),
+  };
+  const resolvers = new Map();
+  for (const [from, facts] of parsed) {
+    const language = languageById(facts.language);
+    if (!resolvers.has(familyOf(language))) resolvers.set(familyOf(language), (await language.loadResolver())(project));
+    for (const imported of facts.imports) {
+      const resolution = imported.computed
+        ? { status: 'unresolved' }
+        : resolvers.get(familyOf(language)).resolve(from, imported);
+      if (resolution.status === 'unresolved' && !imported.implicit)
+        result.unresolved.push(`${from}: ${imported.specifier}`);
+      for (const to of (resolution.paths ?? []).filter((path) => path !== from)) {
+        result.edges.push(`${from} -> ${to}${imported.kind === 'value' ? '' : ` (${imported.kind})`}`);
+        if (resolution.acyclic) result.acyclic.push(`${from} -> ${to}`);
+      }
+    }
+  }
+  result.entryPoints = [...resolvers.values()].flatMap((resolver) => resolver.entryPoints?.() ?? []);
+  return { ...result, edges: [...new Set(result.edges)].sort() };
+}
