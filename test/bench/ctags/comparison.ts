@@ -1,0 +1,112 @@
+import type { Facts } from '../../../src/languages/facts.js';
+import { type PlacedSymbol, placeSymbols } from '../../../src/languages/symbols.js';
+import type { Mapping, Tag } from './mapping.js';
+
+interface Score {
+  tags: number;
+  found: number;
+  onLine: number;
+}
+
+/** Examples are drawn from this many cases of a difference, at most one from each file. */
+const KEPT_EXAMPLES = 2000;
+
+/**
+ * A tag is found when the file's outline has its name, and on the right line when such a symbol's range also holds
+ * the tag's line. Each symbol answers for one tag only.
+ */
+export class Comparison {
+  private readonly scores = new Map<string, Score>();
+  private readonly differences = new Map<string, { count: number; examples: Map<string, string> }>();
+
+  constructor(private readonly mapping: Mapping) {}
+
+  add(path: string, text: string, facts: Facts, tags: Tag[]): void {
+    const lines = text.split('\n');
+    const note = (difference: string, line: number, name: string): void =>
+      this.note(difference, path, `${path}:${line} ${name} | ${lines[line - 1]?.trim().slice(0, 100)}`);
+    if (facts.partial) this.note('files marked partial', path, path);
+
+    const unmatched = this.byName(placeSymbols(facts.symbols));
+    for (const tag of tags) {
+      const namesakes = unmatched.get(this.normal(tag.name));
+      const match = namesakes && this.takeMatch(namesakes, tag);
+      const excuse = match ? undefined : this.mapping.excuseTag?.(tag);
+      if (excuse) {
+        note(`not compared: ${excuse}`, tag.line, tag.name);
+        continue;
+      }
+      this.score(tag.kind, namesakes !== undefined, match !== undefined);
+      if (!match) note(`${namesakes ? 'on another line' : 'missing'}: ${tag.kind}`, tag.line, tag.name);
+      else if (!this.agrees(tag, match)) note(`${tag.kind} read as ${match.symbol.kind}`, tag.line, tag.name);
+      else if (tag.end && tag.end !== match.symbol.endLine)
+        note(`ends elsewhere: ${tag.kind}`, tag.line, `${tag.name} (${match.symbol.endLine}, ctags ${tag.end})`);
+    }
+    for (const placed of [...unmatched.values()].flat())
+      note(
+        `only ours: ${this.mapping.excuseSymbol?.(placed) ?? placed.symbol.kind}`,
+        placed.symbol.startLine,
+        placed.nodePath,
+      );
+  }
+
+  report(exampleCount: number): string {
+    const share = (part: number, whole: number): string => `${((100 * part) / whole).toFixed(2)}%`.padStart(12);
+    const rows = [...this.scores]
+      .sort(([, a], [, b]) => b.tags - a.tags)
+      .map(([kind, { tags, found, onLine }]) =>
+        [kind.padEnd(16), String(tags).padStart(10), share(found, tags), share(onLine, tags)].join(''),
+      );
+    const differences = [...this.differences]
+      .sort(([, a], [, b]) => b.count - a.count)
+      .flatMap(([difference, { count, examples }]) => {
+        const step = Math.ceil(examples.size / exampleCount);
+        const shown = exampleCount === 0 ? [] : [...examples.values()].filter((_, index) => index % step === 0);
+        return [`${count} ${difference}`, ...shown.map((example) => `    ${example}`)];
+      });
+    return ['ctags kind            tags       found  right line', ...rows, '', ...differences].join('\n');
+  }
+
+  private byName(symbols: PlacedSymbol[]): Map<string, PlacedSymbol[]> {
+    const groups = new Map<string, PlacedSymbol[]>();
+    for (const placed of symbols) {
+      const name = this.normal(placed.symbol.name);
+      if (!groups.get(name)?.push(placed)) groups.set(name, [placed]);
+    }
+    return groups;
+  }
+
+  private takeMatch(namesakes: PlacedSymbol[], tag: Tag): PlacedSymbol | undefined {
+    const holding = namesakes.filter(({ symbol }) => symbol.startLine <= tag.line && tag.line <= symbol.endLine);
+    const match = holding.find((placed) => this.agrees(tag, placed)) ?? holding.at(-1);
+    if (match) namesakes.splice(namesakes.indexOf(match), 1);
+    return match;
+  }
+
+  private agrees(tag: Tag, placed: PlacedSymbol): boolean {
+    return this.mapping.kinds[tag.kind]?.includes(placed.symbol.kind) ?? false;
+  }
+
+  private normal(name: string): string {
+    return this.mapping.normalName?.(name) ?? name;
+  }
+
+  private score(kind: string, found: boolean, onLine: boolean): void {
+    for (const row of ['all', kind]) {
+      const score = this.scores.get(row) ?? { tags: 0, found: 0, onLine: 0 };
+      score.tags++;
+      score.found += Number(found);
+      score.onLine += Number(onLine);
+      this.scores.set(row, score);
+    }
+  }
+
+  private note(difference: string, path: string, example: string): void {
+    const entry = this.differences.get(difference) ?? { count: 0, examples: new Map<string, string>() };
+    entry.count++;
+    // A slice would keep the whole text of its file alive.
+    if (entry.examples.size < KEPT_EXAMPLES && !entry.examples.has(path))
+      entry.examples.set(path, structuredClone(example));
+    this.differences.set(difference, entry);
+  }
+}
