@@ -1,0 +1,105 @@
+import type { SyntaxNode } from './syntax-node.js';
+
+/** A child, by the field it fills, by its place among the named children (-1 is the last), or by a function. */
+export type Part = string | number | ((node: SyntaxNode) => SyntaxNode | undefined);
+
+/** How a language writes the use of a name. Lists and keys are node types. */
+export interface ReferenceRules {
+  /** Bare names. One that fills a `name` field is taken as being declared, unless a rule below leads to it. */
+  names: readonly string[];
+  /** Bare names that are always types. */
+  typeNames?: readonly string[];
+  /** Names inside these nodes, or inside a node that fills one of `typeFields`, are types. */
+  typeContexts?: readonly string[];
+  typeFields?: readonly string[];
+  /** `receiver.name`, however it is spelled. Without its receiver the name counts as bare. */
+  members: Readonly<Record<string, { receiver: Part; name: Part }>>;
+  /** Where the callee is. A node that is both call and member, as in Java, gives itself. */
+  calls: Readonly<Record<string, Part>>;
+  /** Where the constructed type is. */
+  constructions?: Readonly<Record<string, Part>>;
+  /** Nodes that stand for one of their children, such as parentheses, pointers and `Name<Arguments>`. */
+  wrappers?: Readonly<Record<string, Part>>;
+  /** Receivers with a fixed meaning, by their text: `{ self: 'this', 'super()': 'super' }`. */
+  keywords?: Readonly<Record<string, 'this' | 'super'>>;
+  /** Bare names not worth recording, such as built-in types. */
+  ignoredNames?: readonly string[];
+  /** Nodes that hold no references, such as imports. */
+  skipped?: readonly string[];
+  /** Nodes that hold local variables. What is declared outside all of them is not local. */
+  scopes: readonly string[];
+  /** The parameters or variables that a node declares, in itself if it is a scope and otherwise in the one around it. */
+  locals: Readonly<Record<string, (node: SyntaxNode) => Local[]>>;
+  /** A local is one throughout its scope, as in Python, and not only after its declaration. */
+  hoisted?: boolean;
+  /** A bare callee is never a local variable, as in Java, Ruby and PHP. */
+  callsIgnoreLocals?: boolean;
+  /** The named type of an expression that `constructions` does not cover, such as `Cart.new` or a cast. */
+  typeOfValue?(value: SyntaxNode): string | undefined;
+}
+
+export interface Local {
+  name: SyntaxNode;
+  /** The declared type. */
+  type?: SyntaxNode;
+  /** The initial value, which may show the type. The local is not visible inside it. */
+  value?: SyntaxNode;
+  /** It stands for the object itself, as the receiver of a Go method does. */
+  isThis?: boolean;
+}
+
+/** Longer chains of members and wrappers are taken as expressions, which keeps the work on them linear. */
+const LONGEST_CHAIN = 16;
+
+export function partOf(node: SyntaxNode, part: Part): SyntaxNode | undefined {
+  if (typeof part === 'function') return part(node);
+  return typeof part === 'number' ? node.children.at(part) : node.field(part);
+}
+
+export function unwrap(node: SyntaxNode | undefined, rules: ReferenceRules): SyntaxNode | undefined {
+  let inner = node;
+  for (let steps = 0; inner && steps < LONGEST_CHAIN; steps++) {
+    const part = rules.wrappers?.[inner.type];
+    const next = part === undefined ? undefined : partOf(inner, part);
+    if (!next) break;
+    inner = next;
+  }
+  return inner;
+}
+
+/** The parts of a plain or qualified name, or undefined for any other expression. */
+export function nameParts(node: SyntaxNode | undefined, rules: ReferenceRules): string[] | undefined {
+  const parts: string[] = [];
+  for (let current = unwrap(node, rules); current && parts.length < LONGEST_CHAIN; ) {
+    const keyword = keywordOf(current, rules);
+    if (keyword) return [keyword, ...parts];
+    if (rules.names.includes(current.type) || rules.typeNames?.includes(current.type)) return [current.text, ...parts];
+    const member = rules.members[current.type];
+    const name = member && unwrap(partOf(current, member.name), rules);
+    if (!name || (current.type in rules.calls && current.field('arguments'))) return undefined;
+    if (name.type in rules.members) return undefined;
+    parts.unshift(name.text);
+    current = unwrap(partOf(current, member.receiver), rules);
+    if (!current) return parts;
+  }
+  return undefined;
+}
+
+/** A named type as written, joined by dots and without type arguments. Undefined for a built-in or unnamed one. */
+export function typeName(node: SyntaxNode | undefined, rules: ReferenceRules): string | undefined {
+  const name = nameParts(node, rules)?.join('.');
+  return name && !rules.ignoredNames?.includes(name) ? name : undefined;
+}
+
+/** The named type of a value, when its construction shows it. */
+export function constructedType(value: SyntaxNode | undefined, rules: ReferenceRules): string | undefined {
+  const inner = unwrap(value, rules);
+  if (!inner) return undefined;
+  const part = rules.constructions?.[inner.type];
+  return part === undefined ? rules.typeOfValue?.(inner) : typeName(partOf(inner, part), rules);
+}
+
+export function keywordOf(node: SyntaxNode, { keywords }: ReferenceRules): string | undefined {
+  if (!keywords || node.end - node.start > 'super()'.length) return undefined;
+  return Object.hasOwn(keywords, node.text) ? keywords[node.text] : undefined;
+}

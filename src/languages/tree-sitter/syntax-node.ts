@@ -1,0 +1,91 @@
+import type { Source } from './source.js';
+
+const NONE: readonly SyntaxNode[] = [];
+
+/**
+ * A node of a syntax tree that was copied out of WebAssembly, so reading it is as cheap as reading any object.
+ * Comments are not in the tree: `Source` holds them.
+ */
+export class SyntaxNode {
+  /** The named children. */
+  children: readonly SyntaxNode[] = NONE;
+  /** The keywords and punctuation among the children. */
+  tokens: readonly SyntaxNode[] = NONE;
+
+  constructor(
+    readonly source: Source,
+    readonly parent: SyntaxNode | undefined,
+    readonly type: string,
+    /** The field of its parent that it fills. */
+    readonly role: string | undefined,
+    /** Offsets into the text. */
+    readonly start: number,
+    public end: number,
+  ) {}
+
+  get text(): string {
+    return this.source.text.slice(this.start, this.end);
+  }
+
+  /** 1-based. */
+  get startLine(): number {
+    return this.source.lineAt(this.start);
+  }
+
+  /** The last line that holds code. Some grammars let a block run on over the comments and blank lines after it. */
+  get endLine(): number {
+    return this.source.lineAt(Math.max(this.start, this.source.endOfCode(this.end) - 1));
+  }
+
+  field(role: string): SyntaxNode | undefined {
+    return this.children.find((child) => child.role === role) ?? this.tokens.find((token) => token.role === role);
+  }
+
+  fields(role: string): SyntaxNode[] {
+    return this.children.filter((child) => child.role === role);
+  }
+
+  child(...types: string[]): SyntaxNode | undefined {
+    return this.children.find((child) => types.includes(child.type));
+  }
+
+  childrenOfType(...types: string[]): SyntaxNode[] {
+    return this.children.filter((child) => types.includes(child.type));
+  }
+
+  token(type: string): SyntaxNode | undefined {
+    return this.tokens.find((token) => token.type === type);
+  }
+
+  /** The nearest node above that has one of these types. */
+  ancestor(...types: string[]): SyntaxNode | undefined {
+    let node = this.parent;
+    while (node && !types.includes(node.type)) node = node.parent;
+    return node;
+  }
+
+  /** The named nodes below that have one of these types, in the order of the text. */
+  descendants(...types: string[]): SyntaxNode[] {
+    const found: SyntaxNode[] = [];
+    this.walk((node) => {
+      if (types.includes(node.type)) found.push(node);
+      return true;
+    });
+    return found;
+  }
+
+  /** Visits the named nodes below in the order of the text, entering those for which `visit` returns true. */
+  walk(visit: (node: SyntaxNode) => boolean): void {
+    const pending = this.children.toReversed();
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (!visit(node)) continue;
+      for (let index = node.children.length - 1; index >= 0; index--) pending.push(node.children[index] as SyntaxNode);
+    }
+  }
+
+  adopt(child: SyntaxNode, named: boolean): void {
+    const list = named ? 'children' : 'tokens';
+    if (this[list] === NONE) this[list] = [child];
+    else (this[list] as SyntaxNode[]).push(child);
+  }
+}
