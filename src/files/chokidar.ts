@@ -1,0 +1,51 @@
+import type { Stats } from 'node:fs';
+import { basename, resolve } from 'node:path';
+
+export interface WatchOptions {
+  /** Gets an absolute path in the platform's spelling, at times without stats. An ignored folder is not entered. */
+  ignored: (path: string, stats?: Stats) => boolean;
+  /** How many levels of folders to enter. All of them when absent. */
+  depth?: number;
+  /** A hint to look at the path: it may come twice, and the path need not exist. */
+  onEvent: (absolutePath: string) => void;
+  onError: (error: unknown) => void;
+}
+
+export interface Watcher {
+  close(): Promise<void>;
+}
+
+/** Watches without following links, and resolves once a change can no longer be missed. */
+export async function startWatcher(paths: string[], options: WatchOptions): Promise<Watcher> {
+  // With nothing to watch, chokidar has nothing to become ready for.
+  if (paths.length === 0) return { close: () => Promise.resolve() };
+  const { watch } = await import('chokidar');
+  const watcher = watch(paths, {
+    ignored: (path, stats) => options.ignored(resolve(path), stats),
+    depth: options.depth,
+    ignoreInitial: true,
+    followSymlinks: false,
+    // A folder that cannot be read cannot be listed either, and must not pass for a dead watcher.
+    ignorePermissionErrors: true,
+    // The default delays every deletion and hides names that look like an editor's backups.
+    atomic: false,
+  });
+  watcher.on('error', options.onError);
+  // These tell of files that were already in a new folder before it came to be watched.
+  watcher.on('all', (_event, path) => options.onEvent(resolve(path)));
+  // These are neither throttled nor dropped when size and time look unchanged.
+  watcher.on('raw', (_event, name, details) => {
+    for (const path of touchedPaths(name, details)) if (!options.ignored(path)) options.onEvent(path);
+  });
+  await new Promise<void>((ready) => watcher.once('ready', ready));
+  return { close: () => watcher.close() };
+}
+
+function touchedPaths(name: string | null, details: unknown): string[] {
+  const watched = (details as { watchedPath?: string } | undefined)?.watchedPath;
+  // Polling gives the whole path as the name.
+  if (watched === undefined) return name ? [resolve(name)] : [];
+  if (!name) return [resolve(watched)];
+  // The system names an event on the watched path itself just as it would one on a child of the same name.
+  return name === basename(watched) ? [resolve(watched), resolve(watched, name)] : [resolve(watched, name)];
+}
