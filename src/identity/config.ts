@@ -1,0 +1,57 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UserError } from '../base/errors.js';
+import { printable } from '../base/printable.js';
+
+export interface IdentityConfig {
+  /** Relative to the project, or absolute. Default: `.codebuddy`. */
+  projectDir?: string;
+  /** Default: `~/.codebuddy`. */
+  globalDir?: string;
+  /** When false, `watch` does nothing. Default: true. */
+  watchForChanges?: boolean;
+  /** The files to read, in the order in which they are sent. */
+  fileNames?: readonly string[];
+}
+
+/** Where one project's identity files lie. All paths are absolute. */
+export interface Places {
+  root: string;
+  project: string;
+  global: string;
+}
+
+export const DEFAULT_FILE_NAMES: readonly string[] = [
+  'SOUL.md',
+  'USER.md',
+  'AGENTS.md',
+  'TOOLS.md',
+  'IDENTITY.md',
+  'INSTRUCTIONS.md',
+  'BOOT.md',
+  'BOOTSTRAP.md',
+  'HEARTBEAT.md',
+];
+
+export function withDefaults(config: IdentityConfig): Required<IdentityConfig> {
+  const fileNames = [...new Set(config.fileNames ?? DEFAULT_FILE_NAMES)];
+  // A colon names a drive or a stream on Windows.
+  const refused = fileNames.find((name) => /[/\\:\0]|^\.{0,2}$/.test(name));
+  if (refused !== undefined) {
+    throw new UserError(
+      `"${printable(refused)}" in identity.fileNames is not a plain file name. Give a name such as SOUL.md, with no folder.`,
+    );
+  }
+  return {
+    projectDir: config.projectDir ?? '.codebuddy',
+    globalDir: config.globalDir ?? '~/.codebuddy',
+    watchForChanges: config.watchForChanges ?? true,
+    fileNames,
+  };
+}
+
+export function placesOf(config: Required<IdentityConfig>, cwd: string): Places {
+  const absolute = (folder: string): string =>
+    resolve(cwd, /^~([/\\]|$)/.test(folder) ? join(homedir(), folder.slice(1)) : folder);
+  return { root: resolve(cwd), project: absolute(config.projectDir), global: absolute(config.globalDir) };
+}

@@ -1,0 +1,97 @@
+import { renameSync, rmSync } from 'node:fs';
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { startWatcher } from '../../src/files/chokidar.js';
+import { GLOBAL_SOUL, SOUL, setUp } from './setup.js';
+
+vi.mock('../../src/files/chokidar.js', { spy: true });
+
+test('follows folders that come late, go and come again', async () => {
+  const { disk, manager, root, soul, changes } = setUp();
+  await manager.watch(root);
+  disk.write({ [GLOBAL_SOUL]: 'global' });
+  await expect.poll(soul).toBe('global');
+  for (const text of ['first', 'second']) {
+    disk.write({ [SOUL]: text });
+    await expect.poll(soul).toBe(text);
+    disk.sh('rm -r repo/.codebuddy');
+    await expect.poll(soul).toBe('global');
+  }
+  disk.sh('rm -r home');
+  await expect.poll(() => changes.at(-1)).toMatchObject({ name: 'SOUL.md', deleted: true });
+  disk.write({ [GLOBAL_SOUL]: 'back' });
+  await expect.poll(soul).toBe('back');
+});
+
+test('still sees edits in a folder that was replaced in one go', async () => {
+  const { disk, manager, root, soul } = setUp({ [SOUL]: 'start' });
+  await manager.watch(root);
+  for (const remove of ['rm -r repo/.codebuddy', 'mv repo/.codebuddy repo/old', 'rm -r repo/.codebuddy']) {
+    disk.sh(`${remove}; mkdir repo/.codebuddy; echo made > ${SOUL}`);
+    await expect.poll(soul).toBe('made');
+    disk.write({ [SOUL]: 'edited' });
+    await expect.poll(soul).toBe('edited');
+  }
+});
+
+test('ends on the last text after saves by rename and quick writes', async () => {
+  const { disk, manager, root, soul } = setUp({ [SOUL]: 'tone 0' });
+  await manager.watch(root);
+  for (const text of ['tone 1', 'tone 2', 'tone 3']) {
+    disk.write({ [`${SOUL}.swp`]: text });
+    renameSync(disk.path(`${SOUL}.swp`), disk.path(SOUL));
+    await expect.poll(soul).toBe(text);
+  }
+  disk.sh(`echo tone 4 > ${SOUL}; sleep 0.025; echo tone 5 > ${SOUL}`);
+  await expect.poll(soul).toBe('tone 5');
+});
+
+test.each([
+  ['removes', (disk) => rmSync(disk.path(SOUL))],
+  ['truncates', (disk) => disk.write({ [SOUL]: '' })],
+])('never drops to the global file when an editor first %s', async (_, firstHalf) => {
+  const { disk, manager, root, changes } = setUp({ [SOUL]: 'old', [GLOBAL_SOUL]: 'global' });
+  await manager.watch(root);
+  firstHalf(disk);
+  const loading = manager.load(root);
+  await delay(60); // The editor's own slowness.
+  disk.write({ [SOUL]: 'new' });
+  expect((await loading).get('SOUL.md').content).toBe('new');
+  expect(changes.map((file) => file.content)).toEqual(['new']);
+});
+
+test('sees edits behind links', async () => {
+  const { disk, manager, root } = setUp({ 'dotfiles/soul.md': 'a', 'repo/AGENTS.md': 'b' });
+  disk.sh(`mkdir -p home/.codebuddy repo/.codebuddy; ln -s ../../dotfiles/soul.md ${GLOBAL_SOUL}`);
+  disk.sh('ln -s ../AGENTS.md repo/.codebuddy');
+  await manager.watch(root);
+  const texts = () => manager.getAll().map((file) => file.content);
+  disk.write({ 'dotfiles/soul.md': 'c' });
+  await expect.poll(texts).toEqual(['c', 'b']);
+  disk.write({ 'repo/AGENTS.md': 'd' });
+  await expect.poll(texts).toEqual(['c', 'd']);
+});
+
+test('says once that the system refused to watch, and polls', async () => {
+  const { disk, manager, root, soul, errors } = setUp();
+  const refuse = async (_paths, { onError }) => {
+    onError(new Error('ENOSPC'));
+    return { close: async () => {} };
+  };
+  await vi.mocked(startWatcher).withImplementation(refuse, async () => {
+    await manager.watch(root);
+    disk.write({ [SOUL]: 'polled' });
+    await expect.poll(soul).toBe('polled');
+  });
+  expect(errors).toEqual([expect.stringContaining('ENOSPC')]);
+});
+
+test('holds no watch after unwatch, even one called at once, or when watching is switched off', async () => {
+  const watches = () => process.getActiveResourcesInfo().filter((kind) => kind === 'FSEventWrap');
+  const { manager, root } = setUp({ [SOUL]: 'a' });
+  await manager.watch(root);
+  expect(watches()).not.toEqual([]);
+  await Promise.all([manager.watch(root), manager.unwatch()]);
+  await setUp({}, { watchForChanges: false }).manager.watch(root);
+  await expect.poll(watches).toEqual([]);
+});
