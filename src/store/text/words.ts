@@ -1,0 +1,60 @@
+// How text is cut into words. The index, the history and the task all go through here, so that they agree.
+import { stemmer } from 'stemmer';
+
+const LONGEST_IDENTIFIER = 80;
+const REMEMBERED_STEMS = 100_000;
+
+// The ranges stand for the letters of other scripts, and are much quicker to match than \p{L}.
+const IDENTIFIER = /[\w\u00c0-\u1fff\u3040-\ud7ff]+(?:-(?=[a-zA-Z])[\w\u00c0-\u1fff\u3040-\ud7ff]+)*/g;
+const ASCII_WORD = /[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
+// Scripts that are written without spaces are cut into overlapping pairs of characters.
+const ANY_WORD =
+  /(?=([\u3040-\u9fff]{2})).|\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?(?:(?![\u3040-\u9fff])[\p{Ll}\p{Lo}\p{M}])+\d*|\d+/gu;
+
+const FILLERS: ReadonlySet<string> = new Set(
+  `also an and are as at be but by can do does don for from has have if in into is it its no not now of on only or
+  should so than that the then there this to was we when which while will with without would`.split(/\s+/),
+);
+
+const stems = new Map<string, string>();
+
+/** Runs of word characters, such as `getPath`, `MAX_AGE` and `allow-origin`. */
+export function identifiersOf(text: string): string[] {
+  return text.match(IDENTIFIER) ?? [];
+}
+
+/** The lower-case words of one identifier: `parseHTTPHeaders` gives `parse`, `http` and `headers`. */
+export function wordsOf(identifier: string): string[] {
+  if (identifier.length > LONGEST_IDENTIFIER) return [];
+  const words = /^[\w-]*$/.test(identifier)
+    ? (identifier.match(ASCII_WORD) ?? [])
+    : Array.from(identifier.matchAll(ANY_WORD), (match) => match[1] ?? match[0]);
+  return words.filter((word) => word.length > 1).map((word) => word.toLowerCase());
+}
+
+export function isFiller(word: string): boolean {
+  return FILLERS.has(word);
+}
+
+export function stemOf(word: string): string {
+  let stem = stems.get(word);
+  if (stem === undefined) {
+    if (stems.size >= REMEMBERED_STEMS) stems.clear();
+    stem = stemmer(word);
+    stems.set(word, stem);
+  }
+  return stem;
+}
+
+/** The stems of a text in order, without fillers. */
+export function stemsOf(text: string): string[] {
+  return identifiersOf(text)
+    .flatMap(wordsOf)
+    .filter((word) => !isFiller(word))
+    .map(stemOf);
+}
+
+/** Several words as one term, the same for `maxAge`, `MAX_AGE` and `max-age`. */
+export function compoundOf(words: readonly string[]): string {
+  return words.join('');
+}

@@ -1,0 +1,79 @@
+import Database from 'libsql';
+import { expect, test } from 'vitest';
+import { termsOf, titleOf } from '../../../src/store/text/terms.js';
+import { updateTextIndex } from '../../../src/store/text/text-index.js';
+import { TextReader } from '../../../src/store/text/text-reader.js';
+import { stemsOf } from '../../../src/store/text/words.js';
+
+function makeIndex() {
+  const database = new Database(':memory:');
+  const reader = new TextReader(database);
+  return {
+    reader,
+    /** Gives the paths that had to be read. */
+    async update(files, before = (_path) => {}) {
+      const read = [];
+      const records = Object.entries(files).map(([path, text]) => ({ path, hash: text }));
+      const termsFor = async ({ path }) => {
+        before(path);
+        read.push(path);
+        return termsOf(path, files[path], []);
+      };
+      await updateTextIndex({ database, records, termsFor });
+      return read;
+    },
+    holders(term) {
+      const paths = new Map(reader.files().map(({ id, path }) => [id, path]));
+      return [...reader.postings(term).counts.keys()].map((id) => paths.get(id)).sort();
+    },
+  };
+}
+
+test.each([
+  ['parseHTTPHeaders', ['pars', 'http', 'header']],
+  ['the MAX_AGE of allowedURLs', ['max', 'ag', 'allow', 'url']],
+  ['größeÄndern, Привет', ['größe', 'ändern', 'привет']],
+  ['用户登录', ['用户', '户登', '登录']],
+])('%s is cut into stems', (text, stems) => {
+  expect(stemsOf(text)).toEqual(stems);
+});
+
+test('a file is known by its name, or by its folder when the name says nothing', () => {
+  const paths = ['a/cart.test.ts', 'a/cors/index.ts', 'crates/view/src/lib.rs', '.eslintrc.json', 'main.go'];
+  expect(paths.map(titleOf)).toEqual(['cart', 'cors', 'view', '.eslintrc', 'main']);
+});
+
+test('words are counted, and a compound is one term however it is spelled', async () => {
+  const index = makeIndex();
+  await index.update({ 'a.ts': 'maxAge + max', 'b.py': 'MAX_AGE', 'c.md': '“max-age”', 'd.md': 'max age, 用户登录' });
+  expect(index.holders('maxage')).toEqual(['a.ts', 'b.py', 'c.md']);
+  expect(index.holders('登录')).toEqual(['d.md']);
+  expect([...index.reader.postings('max').counts.values()].sort()).toEqual([1, 1, 1, 2]);
+});
+
+test('only changed files are read again, and what they lost is forgotten', async () => {
+  const index = makeIndex();
+  await index.update({ 'a.ts': 'apple', 'b.ts': 'apple', 'c.ts': 'apple' });
+  expect(await index.update({ 'a.ts': 'apple', 'b.ts': 'pear' })).toEqual(['b.ts']);
+  expect([index.holders('appl'), index.holders('pear')]).toEqual([['a.ts'], ['b.ts']]);
+});
+
+test('an interrupted update resumes', async () => {
+  const index = makeIndex();
+  const files = Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`${at}.ts`, 'pear']));
+  const failing = index.update(files, (path) => {
+    if (path === '900.ts') throw new Error('stopped');
+  });
+  await expect(failing).rejects.toThrow('stopped');
+  expect((await index.update(files)).length).toBeLessThan(500);
+  expect(index.holders('pear')).toHaveLength(1000);
+});
+
+test.each(['pear OR plum', 'pe*', '"', 'NEAR(pear plum)', "'; DROP TABLE text_files"])(
+  '%s is only text',
+  async (term) => {
+    const index = makeIndex();
+    await index.update({ 'a.ts': 'pear plum' });
+    expect(index.holders(term)).toEqual([]);
+  },
+);
