@@ -1,9 +1,10 @@
 import type { Language } from '../language.js';
+import { typescript } from '../typescript/index.js';
 
 export const javascript: Language = {
+  ...typescript,
   id: 'javascript',
   extensions: ['.js', '.jsx', '.mjs', '.cjs'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no javascript parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no javascript resolver yet')),
+  interpreters: ['node', 'nodejs', 'zx'],
+  family: typescript.id,
 };

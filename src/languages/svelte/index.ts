@@ -1,9 +1,11 @@
 import type { Language } from '../language.js';
+import { typescript } from '../typescript/index.js';
 
 export const svelte: Language = {
   id: 'svelte',
   extensions: ['.svelte'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no svelte parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no svelte resolver yet')),
+  family: typescript.id,
+  isTest: typescript.isTest,
+  loadParser: async () => (await import('./parse.js')).parseSvelte,
+  loadResolver: typescript.loadResolver,
 };

@@ -1,9 +1,12 @@
 import type { Language } from '../language.js';
+import { isConfig, isTest } from './conventions.js';
 
 export const typescript: Language = {
   id: 'typescript',
   extensions: ['.ts', '.tsx', '.mts', '.cts'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no typescript parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no typescript resolver yet')),
+  interpreters: ['ts-node', 'tsx', 'deno', 'bun'],
+  isTest,
+  isConfig,
+  loadParser: async () => (await import('./parser/parse.js')).parseScript,
+  loadResolver: async () => (await import('./resolver/resolver.js')).createResolver,
 };

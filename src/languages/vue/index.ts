@@ -1,9 +1,11 @@
 import type { Language } from '../language.js';
+import { typescript } from '../typescript/index.js';
 
 export const vue: Language = {
   id: 'vue',
   extensions: ['.vue'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no vue parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no vue resolver yet')),
+  family: typescript.id,
+  isTest: typescript.isTest,
+  loadParser: async () => (await import('./parse.js')).parseVue,
+  loadResolver: typescript.loadResolver,
 };

@@ -1,0 +1,21 @@
+import { nameOf } from '../../base/paths.js';
+
+const TEST_FOLDER = /(^|\/)(__(tests?|mocks|fixtures)__|tests?|e2e|cypress|[\w.]+[-_]tests)\//;
+const TEST_NAME = /(^|[._-])(tests?|test-d)\.\w+$|\.(spec|e2e-spec|e2e|cy)\.\w+$|\.(test|spec)\./;
+const CONFIG_NAME = /^\.[\w-]+rc\.|^(gulpfile|gruntfile)\.|^vitest\.(workspace|setup)\.|^jest\.setup\./i;
+const TOOL_CONFIG = /^[\w.-]+\.(config|conf)(\.[\w-]+)?\.[cm]?[jt]s$/;
+
+export function isTest(path: string): boolean {
+  return TEST_FOLDER.test(path) || TEST_NAME.test(nameOf(path));
+}
+
+/** Under `src/`, a name such as `app.config.ts` is the program's own code and not a tool's settings. */
+export function isConfig(path: string): boolean {
+  const name = nameOf(path);
+  return CONFIG_NAME.test(name) || (TOOL_CONFIG.test(name) && !/(^|\/)src\//.test(path));
+}
+
+/** `a.d.ts`, `a.d.mts` or `a.d.css.ts`. */
+export function isDeclarationFile(path: string): boolean {
+  return /\.d\.([cm]?|\w+\.)ts$/.test(path);
+}

@@ -1,0 +1,78 @@
+import type { Comment, Span } from 'oxc-parser';
+import { commentText, oneLine } from '../../signature.js';
+
+/** Comments that speak to a tool or state a licence, and so document no declaration. */
+const DIRECTIVE =
+  /^[\s*/]*(?:eslint|biome-ignore|prettier-ignore|oxlint|tslint|@ts-|istanbul |[cv]8 ignore|#(?:end)?region|[#@]__\w+__|<reference )/;
+const FILE_HEADER = /@(?:license|file|fileoverview|module|packageDocumentation)\b|SPDX-License|^[\s*!]*Copyright\b/;
+
+/** The text of one file, by offset: its lines, and its code apart from its comments. */
+export class Source {
+  private readonly lineStarts: number[] = [0];
+  private readonly commentStarts: number[];
+
+  constructor(
+    readonly text: string,
+    readonly comments: readonly Comment[],
+  ) {
+    for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) this.lineStarts.push(at + 1);
+    this.commentStarts = comments.map((comment) => comment.start);
+  }
+
+  lineAt(offset: number): number {
+    return countBelow(this.lineStarts, offset + 1);
+  }
+
+  /** The code between two offsets on one line, without comments and without the `omitted` spans. */
+  code(start: number, end: number, omitted: readonly Span[] = []): string {
+    const comments = this.comments.slice(countBelow(this.commentStarts, start), countBelow(this.commentStarts, end));
+    let code = '';
+    let at = start;
+    for (const gap of omitted.length === 0 ? comments : [...comments, ...omitted].sort((a, b) => a.start - b.start)) {
+      if (gap.start < at || gap.start >= end) continue;
+      code += this.text.slice(at, gap.start);
+      at = gap.end;
+      if (/^[,;)]/.test(this.text.charAt(at))) code = code.trimEnd();
+      else if (/[\s(<]/.test(code.slice(-1))) while (this.text[at] === ' ') at++;
+    }
+    return oneLine(code + this.text.slice(at, end));
+  }
+
+  /** The block comment, or the run of line comments, that stands directly above an offset. */
+  docBefore(offset: number): string | undefined {
+    const found: string[] = [];
+    let below = offset;
+    for (let index = countBelow(this.commentStarts, offset) - 1; index >= 0; index--) {
+      const comment = this.comments[index] as Comment;
+      const isDoc = comment.type === 'Block' && comment.value.startsWith('*');
+      if (!this.leadsTo(comment, below, isDoc) || FILE_HEADER.test(comment.value)) break;
+      below = comment.start;
+      if (DIRECTIVE.test(comment.value)) continue;
+      const text = this.text.slice(comment.start, comment.end);
+      if (isDoc || (comment.type === 'Block' && found.length === 0)) return commentText(text) || undefined;
+      if (comment.type === 'Block') break;
+      found.push(text);
+    }
+    return found.length > 0 ? commentText(found.reverse().join('\n')) || undefined : undefined;
+  }
+
+  /** A comment that ends a line of other code belongs to that code. */
+  private leadsTo(comment: Comment, offset: number, isDoc: boolean): boolean {
+    if (offset - comment.end > 200) return false;
+    const gap = this.text.slice(comment.end, offset);
+    if (!/^[ \t]*\n?[ \t]*$/.test(gap)) return false;
+    if (!gap.includes('\n')) return isDoc;
+    return this.text.slice(this.lineStarts[this.lineAt(comment.start) - 1], comment.start).trim() === '';
+  }
+}
+
+function countBelow(sorted: readonly number[], limit: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((sorted[middle] as number) < limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,0 +1,132 @@
+import { describe, expect, it } from 'vitest';
+import { parse } from '../../support/languages.js';
+
+async function references(text, path = 'a.tsx') {
+  return (await parse(path, text)).references.map(
+    ({ kind, receiver, receiverType, name }) =>
+      `${kind} ${receiver ? `${receiver}${receiverType ? `<${receiverType}>` : ''}.` : ''}${name}`,
+  );
+}
+
+async function imports(text, path = 'a.ts') {
+  return (await parse(path, text)).imports.map(({ kind, specifier, bindings, reexport, computed }) =>
+    [
+      kind,
+      specifier,
+      ...bindings.map(({ imported, local }) => `${imported}=${local}`),
+      reexport && 'passed on',
+      computed && 'computed',
+    ]
+      .filter(Boolean)
+      .join(' '),
+  );
+}
+
+describe('references', () => {
+  it('tells calls, constructions, types and values apart', async () => {
+    expect(await references('const a: Shape = draw(new Pen(), ink, <ui.Box><Tip /><p /></ui.Box>, sql`x`);')).toEqual([
+      ...['type Shape', 'call draw', 'new Pen', 'value ink', 'value ui', 'call ui.Box', 'call Tip', 'call sql'],
+    ]);
+  });
+
+  it('leaves out whatever a parameter or a local hides', async () => {
+    const text = `import { run, Job } from './x';
+function a(run, { deep: [item] = fallback }) { run(); item(); }
+function b() { run(); if (1) { var run; } }
+function c() { { const run = 1; } run(); }
+function d() { try {} catch (run) { run(); } for (const run of all) run(); }
+function e<Job>(job: Job) {}
+function f(Job: Job) { function run() {} run(); }
+type G<T> = T extends (infer U)[] ? { [K in keyof U]: K } : Other;`;
+    expect(await references(text)).toEqual(['value fallback', 'call run', 'value all', 'type Job', 'type Other']);
+  });
+
+  it('takes no key, label or built-in for a use', async () => {
+    const text = `const a = { key: 1, short, [made]: 2 };
+outer: for (;;) { console.log(JSON.stringify(new Map())); break outer; }
+interface I { field: string; method(parameter: [label: string]): parameter is never }`;
+    expect(await references(text)).toEqual(['value short', 'value made']);
+    expect(await references("import { Map } from './geo';\nnew Map();")).toEqual(['new Map']);
+  });
+
+  it('names the receiver, and its type where the code says it', async () => {
+    const text = `class A extends Base {
+  go(cart: Cart | undefined, list: string[], other) {
+    this.#own();
+    this.db.query();
+    super.go();
+    tax.add();
+    cart?.total();
+    const pen = new art.Pen();
+    pen.draw();
+    (other as Bell).ring!();
+    other.any(other.field, list.push());
+    on(function () { this.lost(); }, () => this.kept());
+  }
+}`;
+    expect(await references(text)).toEqual([
+      ...['value Base', 'type Cart', 'call this.#own', 'value this.db', 'call this.db.query', 'call super.go'],
+      ...['value tax', 'call tax.add', 'call ?<Cart>.total', 'value art', 'new art.Pen', 'call ?<art.Pen>.draw'],
+      ...['type Bell', 'call ?<Bell>.ring', 'call ?.any', 'call on', 'call ?.lost', 'call this.kept'],
+    ]);
+  });
+
+  it('gives a repeated use once for each line', async () => {
+    expect(await references('f(f(1));\nf();')).toEqual(['call f', 'call f']);
+  });
+
+  it('follows names that a function takes from a module', async () => {
+    const text = "async function a() { const { load } = await import('./x'); load(); }";
+    expect([await imports(text), await references(text)]).toEqual([['dynamic ./x load=load'], ['call load']]);
+  });
+});
+
+describe('imports', () => {
+  it('reads every form', async () => {
+    const text = `/// <reference path="env.d.ts" />
+import a, { b as c, type D } from './1';
+import { type E } from './2';
+import type * as F from './3';
+import './4';
+import g = require('./5');
+export * from './6';
+export * as h from './7';
+export type { I as J } from './8';
+type K = import('./9').L;
+const m = () => import(/* chunk */ \`./10\`);
+const n = (name) => import(\`./pages/\${name}\`);
+// import './comment';
+const o = "import './string'";`;
+    expect(await imports(text)).toEqual([
+      'type env.d.ts',
+      'value ./1 default=a b=c D=D',
+      'type ./2 E=E',
+      'type ./3 *=F',
+      'value ./4',
+      'value ./5 *=g',
+      'value ./6 *=* passed on',
+      'value ./7 *=h passed on',
+      'type ./8 I=J passed on',
+      'type ./9 L=L',
+      'dynamic ./10',
+      'dynamic `./pages/${name}` computed',
+    ]);
+  });
+
+  it('reads CommonJS and JSDoc, and knows which loads wait', async () => {
+    const text = `const a = require('./1'), { b, c: d } = require('./2'), e = require('./3').f;
+function later() { return require('./4'); }
+(function () { require('./5'); })();
+module.exports = { ...require('./6'), g: require('./7') };
+/** @param {import('./8').H} h taken from './prose' */
+require(name);`;
+    expect(await imports(text, 'a.js')).toEqual([
+      ...['value ./1 *=a', 'value ./2 b=b c=d', 'value ./3 f=e', 'dynamic ./4', 'value ./5'],
+      ...['value ./6 *=* passed on', 'value ./7 *=g passed on', 'type ./8', 'dynamic name computed'],
+    ]);
+  });
+
+  it('loads nothing from a declaration file', async () => {
+    expect(await imports("import { A } from './a';", 'a.d.ts')).toEqual(['type ./a A=A']);
+  });
+});
