@@ -1,11 +1,16 @@
-import type { Facts } from '../facts.js';
+import type { CodeSymbol, Facts } from '../facts.js';
 import type { Parser } from '../language.js';
-import { loadGrammar } from './runtime.js';
+import type { BlockRules } from './blocks.js';
+import { mend } from './mend.js';
+import { type Grammar, loadGrammar } from './runtime.js';
 import type { SyntaxNode } from './syntax-node.js';
 
 export interface TreeSitterLanguage {
   grammar: string;
-  read(root: SyntaxNode, path: string): Facts;
+  /** `grammar` is there to parse pieces of the text once more, such as the body of a macro. */
+  read(root: SyntaxNode, path: string, grammar: Grammar): Facts;
+  /** With these, a text that has errors is mended and read a second time. */
+  mending?: BlockRules;
 }
 
 /** A parser that reads facts from the grammar's tree, and marks them `partial` when the text has errors. */
@@ -13,7 +18,35 @@ export async function treeSitterParser(language: TreeSitterLanguage): Promise<Pa
   const grammar = await loadGrammar(language.grammar);
   return (text, path) => {
     const root = grammar.parse(text);
-    const facts = language.read(root, path);
-    return root.source.hasError ? { ...facts, partial: true } : facts;
+    const facts = language.read(root, path, grammar);
+    if (!root.source.hasError) return facts;
+    const mended = language.mending && mend(root, grammar, language.mending);
+    if (!mended?.changedLines.size) return { ...facts, partial: true };
+    const reread = language.read(grammar.parse(mended.text), path, grammar);
+    const isBetter = countDeclarations(reread.symbols) >= countDeclarations(facts.symbols);
+    return { ...(isBetter ? withEmptiedLines(reread, facts, mended.changedLines) : facts), partial: true };
+  };
+}
+
+/** Leaves out what is inside functions, where an unclosed body puts the declarations that follow it. */
+function countDeclarations(symbols: readonly CodeSymbol[]): number {
+  const isCallable = ({ kind }: CodeSymbol): boolean => ['function', 'method', 'constructor'].includes(kind);
+  const isData = ({ kind }: CodeSymbol): boolean => ['variable', 'constant', 'field'].includes(kind);
+  return symbols
+    .filter((symbol) => !isData(symbol))
+    .reduce((count, symbol) => count + 1 + (isCallable(symbol) ? 0 : countDeclarations(symbol.children)), 0);
+}
+
+/** What the first reading found on the lines that mending emptied still holds. */
+function withEmptiedLines(mended: Facts, original: Facts, changedLines: ReadonlySet<number>): Facts {
+  function merged<Item extends { line: number }>(kept: Item[], lost: Item[]): Item[] {
+    const filled = new Set(kept.map(({ line }) => line));
+    const restored = lost.filter(({ line }) => changedLines.has(line) && !filled.has(line));
+    return [...kept, ...restored].sort((a, b) => a.line - b.line);
+  }
+  return {
+    ...mended,
+    imports: merged(mended.imports, original.imports),
+    references: merged(mended.references, original.references),
   };
 }

@@ -36,6 +36,8 @@ export interface ReferenceRules {
   callsIgnoreLocals?: boolean;
   /** The named type of an expression that `constructions` does not cover, such as `Cart.new` or a cast. */
   typeOfValue?(value: SyntaxNode): string | undefined;
+  /** The named type in a local's `type`, where `wrappers` cannot say it. */
+  typeOfAnnotation?(type: SyntaxNode): string | undefined;
 }
 
 export interface Local {

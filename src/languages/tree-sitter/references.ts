@@ -127,5 +127,6 @@ function findLocal(name: string, use: Use, rules: ReferenceRules): Local | undef
 }
 
 function typeOfLocal(local: Local, rules: ReferenceRules): string | undefined {
-  return typeName(local.type, rules) ?? constructedType(local.value, rules);
+  const declared = local.type && (rules.typeOfAnnotation ?? typeName)(local.type, rules);
+  return declared ?? constructedType(local.value, rules);
 }

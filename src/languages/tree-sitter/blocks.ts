@@ -1,0 +1,75 @@
+import type { SyntaxNode } from './syntax-node.js';
+
+/** What a language's declarations look like from their first line. The patterns see it without its indentation. */
+export interface BlockRules {
+  /** How a body ends: with `}`, with `end` or with its indentation. */
+  bodies: 'braces' | 'end' | 'indentation';
+  /** A line that starts a declaration or a statement. */
+  start: RegExp;
+  /** Those among them that hold other declarations. */
+  container: RegExp;
+  /** A line that belongs to the declaration below it. */
+  decorator?: RegExp;
+  /** What a text must start with to be read as code, such as `<?php`. */
+  prelude?: string;
+}
+
+export interface Line {
+  text: string;
+  indent: number;
+  /** Not blank, not a comment, and not the continuation of a string. */
+  isCode: boolean;
+  /** Blank or a comment. */
+  isEmpty: boolean;
+}
+
+/** The lines of one declaration after its decorators, 0-based and inclusive. */
+export interface Block {
+  first: number;
+  last: number;
+}
+
+export const CLOSER = /^\s*(?:[)\]}]+[;,]?|end)\s*(?:(?:\/\/|#).*)?$/;
+
+/** The lines of a tree's text, with the comments turned into spaces. */
+export function linesOf(root: SyntaxNode): Line[] {
+  const { text, comments } = root.source;
+  let code = '';
+  for (const { start, end } of comments)
+    code += text.slice(code.length, start) + text.slice(start, end).replace(/[^\n]/g, ' ');
+  const lines = (code + text.slice(code.length)).split('\n').map((line): Line => {
+    const indent = line.search(/\S/);
+    return { text: line.trimEnd(), indent, isCode: indent >= 0, isEmpty: indent < 0 };
+  });
+  root.walk((node) => {
+    if (!/string|heredoc_body|text_block/.test(node.type)) return true;
+    // A string that was never closed seems to end where the next one starts, just before that one's first word.
+    if (/\w/.test(text[node.end] ?? '') || node.end >= text.length) return false;
+    for (const line of lines.slice(node.startLine, node.source.lineAt(node.end))) line.isCode = false;
+    return false;
+  });
+  return lines;
+}
+
+/** Finds declarations by their indentation, which stays right while brackets are unbalanced. */
+export function findBlocks(lines: readonly Line[], within: Block, outerIndent: number, rules: BlockRules): Block[] {
+  const blocks: Block[] = [];
+  let open: (Block & { indent: number }) | undefined;
+  for (let index = within.first; index <= within.last; index++) {
+    const { text, indent, isCode, isEmpty } = lines[index] as Line;
+    if (isEmpty) continue;
+    const isDecorator = isCode && rules.decorator?.test(text.trimStart());
+    const starts = isCode && !isDecorator && !CLOSER.test(text) && rules.start.test(text.trimStart());
+    const isOutside = isCode && indent <= outerIndent;
+    if (open && (isOutside || (indent <= open.indent && (starts || isDecorator)))) open = undefined;
+    if (!open && starts && !isOutside) {
+      open = { first: index, last: index, indent };
+      blocks.push(open);
+    }
+    if (!open) continue;
+    open.last = index;
+    const closes = rules.bodies !== 'indentation' && isCode && indent === open.indent && CLOSER.test(text);
+    if (closes && !/\)$/.test(text)) open = undefined;
+  }
+  return blocks;
+}
