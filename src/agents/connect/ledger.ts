@@ -1,0 +1,45 @@
+import { existsSync, lstatSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { deliveryFolder, makeDeliveryFolder, readJson, writeWhole } from '../delivery/folder.js';
+import { fieldsOf } from '../payload.js';
+import type { Before } from './json-settings.js';
+
+/**
+ * The files and folders that were there before `connect`. `disconnect` removes whatever it leaves
+ * empty, except these. It holds no copy of any setting, and its loss costs only an empty file or folder.
+ */
+export type Ledger = Readonly<Record<string, Before>>;
+
+export function readLedger(root: string, agent: string): Ledger {
+  const entries = Object.entries(fieldsOf(readJson(ledgerPath(root, agent))));
+  const texts = (before: unknown): Before =>
+    Object.fromEntries(Object.entries(fieldsOf(before)).map(([key, value]) => [key, String(value)]));
+  return Object.fromEntries(entries.map(([path, before]) => [path, texts(before)]));
+}
+
+export function writeLedger(root: string, agent: string, ledger: Ledger): void {
+  makeDeliveryFolder(root);
+  writeWhole(ledgerPath(root, agent), JSON.stringify(ledger));
+}
+
+/** Removes the agent's ledger and records, and the state folder too when nothing else is in it. */
+export function forgetAgent(root: string, agent: string): void {
+  const folder = deliveryFolder(root);
+  const state = dirname(folder);
+  if (!existsSync(folder) || ![state, folder].every((step) => lstatSync(step).isDirectory())) return;
+  for (const name of readdirSync(folder)) {
+    if (name.startsWith(`${agent}.`)) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+  if (
+    readdirSync(folder).length > 0 ||
+    readdirSync(state).some((name) => name !== 'delivery' && name !== '.gitignore')
+  ) {
+    return;
+  }
+  rmdirSync(folder);
+  rmSync(state, { recursive: true });
+}
+
+function ledgerPath(root: string, agent: string): string {
+  return join(deliveryFolder(root), `${agent}.before.json`);
+}

@@ -1,0 +1,37 @@
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { messageOf, UserError } from '../../base/errors.js';
+import { foldersAbove } from '../../base/paths.js';
+import { type Decoded, decode, encode } from '../../files/decode.js';
+
+/** A settings file as it was saved, or undefined when there is none. Refuses what could not be written back safely. */
+export function readProjectFile(root: string, path: string): Decoded | undefined {
+  for (const step of [...foldersAbove(path).reverse(), path]) refuseStrayStep(root, step, step === path);
+  if (!existsSync(join(root, path))) return undefined;
+  const bytes = readBytes(root, path);
+  const decoded = decode(bytes);
+  if (decoded && encode(decoded).equals(bytes)) return decoded;
+  throw new UserError(`${path} is not valid text, so it was left alone. Save it as UTF-8 and try again.`);
+}
+
+function readBytes(root: string, path: string): Buffer {
+  try {
+    return readFileSync(join(root, path));
+  } catch (error) {
+    throw new UserError(`${path} cannot be read (${messageOf(error)}). Make it readable and try again.`);
+  }
+}
+
+function refuseStrayStep(root: string, path: string, isFile: boolean): void {
+  const full = join(root, path);
+  if (!lstatSync(full, { throwIfNoEntry: false })) return;
+  if (!existsSync(full)) throw new UserError(`${path} is a broken link. Mend or remove it and try again.`);
+  const inside = relative(realpathSync(root), realpathSync(full));
+  if (inside.split(sep)[0] === '..' || isAbsolute(inside)) {
+    throw new UserError(`${path} is a link that leaves the project, so it was left alone. Replace it by a copy.`);
+  }
+  const found = statSync(full);
+  if (isFile ? !found.isFile() : !found.isDirectory()) {
+    throw new UserError(`${path} is not a ${isFile ? 'file' : 'folder'}. Move it away and try again.`);
+  }
+}

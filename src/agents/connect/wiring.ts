@@ -1,0 +1,33 @@
+/** One project file that `connect` changes. */
+export type Wiring =
+  | { kind: 'json'; path: string; entries: JsonEntry[] }
+  | { kind: 'toml'; path: string; server: ServerCommand }
+  /** A file that is ours alone. Its text holds `SIGNATURE`. */
+  | { kind: 'file'; path: string; text: string };
+
+export type JsonEntry =
+  /** A group of hooks, added to the list `hooks.EVENT`. */
+  | { kind: 'hooks'; event: string; group: { matcher?: string; hooks: object[] } }
+  /** Our MCP server, under `PARENT.codebase`. */
+  | { kind: 'server'; parent: string; value: object }
+  /** A context file, added to a list of paths. */
+  | { kind: 'context'; list: string; value: string };
+
+export interface ServerCommand {
+  command: string;
+  args: string[];
+}
+
+export const SERVER_NAME = 'codebase';
+export const SIGNATURE = 'Written by codebase-tui connect, removed by codebase-tui disconnect.';
+/** In seconds. The hook's own deadlines are shorter, so that it can report before the agent gives up on it. */
+export const HOOK_TIMEOUT = 30;
+
+export const SLASH_COMMANDS = [
+  { name: 'codebase', description: 'Change or list what codebase-tui sends: enable, disable, set, list, clear, undo' },
+  { name: 'graph', description: 'Rebuild the import graph and show its summary, or query it' },
+] as const;
+
+/** Stands in a command file, which the model sees only when the hook failed to answer the command. */
+export const UNANSWERED =
+  'The codebase-tui hook answers this command, but it did not run. Tell the user to run `codebase-tui doctor`.';

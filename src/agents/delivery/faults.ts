@@ -1,0 +1,23 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { printable } from '../../base/printable.js';
+import { deliveryFolder, makeDeliveryFolder, readJson, writeWhole } from './folder.js';
+
+/** Keeps a hook's fault for the pane and `doctor`, until a later prompt succeeds. */
+export function recordFault(root: string, agent: string, message: string): void {
+  makeDeliveryFolder(root);
+  writeWhole(faultPath(root, agent), JSON.stringify(message));
+}
+
+export function readFault(root: string, agent: string): string | undefined {
+  const message = readJson(faultPath(root, agent));
+  return typeof message === 'string' ? printable(message) : undefined;
+}
+
+export function clearFault(root: string, agent: string): void {
+  if (existsSync(faultPath(root, agent))) rmSync(faultPath(root, agent), { force: true });
+}
+
+function faultPath(root: string, agent: string): string {
+  return join(deliveryFolder(root), `${agent}.fault.json`);
+}

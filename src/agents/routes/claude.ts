@@ -1,0 +1,77 @@
+import { dirname, join } from 'node:path';
+import type { Agent, HookEvent, Payload } from '../agent.js';
+import { countLines } from '../assist/search-call.js';
+import type { Launch } from '../connect/launch.js';
+import { HOOK_TIMEOUT, SIGNATURE, SLASH_COMMANDS, UNANSWERED, type Wiring } from '../connect/wiring.js';
+import { fieldsOf, textOf } from '../payload.js';
+import { shellLine } from '../shell.js';
+import { answerByAppending, readConversationEvent } from './appending.js';
+
+const HOOK_FILE = '.claude/settings.local.json';
+/** Room for 32,000 tokens at six characters each. Source code takes about four. */
+const PIECES = 20;
+
+/** Claude Code takes 10,000 characters from a hook, so several hooks share the work: see bin/codebase-tui-relay.sh. */
+export const claude: Agent = {
+  name: 'claude',
+  label: 'Claude Code',
+  marks: ['.claude', 'CLAUDE.md'],
+  hookFile: HOOK_FILE,
+  route: { sends: 'changes', pieces: PIECES, pieceLength: 10_000 },
+  advice: [
+    'Start Claude Code anew, and allow the "codebase" MCP server when it asks.',
+    'Unpicking frees no room in a running conversation until /compact or /clear.',
+  ],
+  wiring,
+  readEvent: (payload) => readConversationEvent(payload) ?? readSearch(payload),
+  answer: answerByAppending,
+};
+
+function wiring({ program, absolute, flags }: Launch): Wiring[] {
+  const words = [...absolute, 'hook', 'claude', ...flags];
+  const relay = join(dirname(absolute.at(-1) ?? ''), 'codebase-tui-relay.sh');
+  // Claude Code runs hooks in a POSIX shell on Windows too: that of Git.
+  const hook = (line: string[]): object => ({
+    type: 'command',
+    command: `${shellLine(line)} || true`,
+    timeout: HOOK_TIMEOUT,
+  });
+  const shell = process.platform === 'win32' ? 'sh' : '/bin/sh';
+  const hooks = Array.from({ length: PIECES }, (_, at) => hook([shell, relay, String(at + 1), ...words]));
+  const [command, ...args] = [...program, 'mcp', ...flags];
+  return [
+    {
+      kind: 'json',
+      path: HOOK_FILE,
+      entries: [
+        { kind: 'hooks', event: 'UserPromptSubmit', group: { hooks } },
+        { kind: 'hooks', event: 'SessionStart', group: { hooks } },
+        { kind: 'hooks', event: 'PostToolUse', group: { matcher: 'Bash|Grep', hooks: [hook(words)] } },
+      ],
+    },
+    {
+      kind: 'json',
+      path: '.mcp.json',
+      entries: [{ kind: 'server', parent: 'mcpServers', value: { type: 'stdio', command, args } }],
+    },
+    ...SLASH_COMMANDS.map(
+      ({ name, description }): Wiring => ({
+        kind: 'file',
+        path: `.claude/commands/${name}.md`,
+        text: `---\n# ${SIGNATURE}\ndescription: "${description}"\ndisable-model-invocation: true\n---\n${UNANSWERED}\n`,
+      }),
+    ),
+  ];
+}
+
+function readSearch(payload: Payload): HookEvent | undefined {
+  if (payload.hook_event_name !== 'PostToolUse') return undefined;
+  const input = fieldsOf(payload.tool_input);
+  const response = fieldsOf(payload.tool_response);
+  const cwd = textOf(payload.cwd);
+  if (payload.tool_name === 'Bash') {
+    const outcome = { lines: countLines(textOf(response.stdout)), cut: 'persistedOutputPath' in response };
+    return { kind: 'searched', call: { command: textOf(input.command), cwd, outcome } };
+  }
+  return undefined;
+}
