@@ -43,6 +43,11 @@ describe('relative imports', () => {
     expect(result.unresolved).toEqual(['main.ts: ./gone', 'main.ts: ../project/a.css', 'main.ts: ./A.css']);
   });
 
+  it('links JavaScript to the script that runs as well as to its types', async () => {
+    const { edges } = await link({ ...empty('a.js', 'a.d.ts'), 'b.js': importing('./a.js'), 'c.ts': importing('./a') });
+    expect(edges).toEqual(['b.js -> a.d.ts', 'b.js -> a.js', 'c.ts -> a.d.ts']);
+  });
+
   it('honours rootDirs and moduleSuffixes', async () => {
     const config = json({ compilerOptions: { rootDirs: ['src', 'gen'], moduleSuffixes: ['.ios', ''] } });
     const files = { ...empty('gen/api.ts', 'src/ui.ts', 'src/ui.ios.ts'), 'tsconfig.json': config };
@@ -197,6 +202,20 @@ describe('workspaces', () => {
     });
     expect(targets(result)).toEqual(['p/bundled/src/index.ts', 'p/plain/src/index.ts', 'vendor/local/lib/main.js']);
     expect(result.unresolved).toEqual(['app.ts: lost']);
+  });
+
+  it.each([
+    [['src'], 'p/src/index.ts'],
+    [['index.ts', 'src'], 'p/index.ts'],
+  ])('works out the root of a build that includes %j', async (include, source) => {
+    const result = await link({
+      'package.json': json({ workspaces: { packages: ['p'] } }),
+      'p/package.json': json({ name: 'p', main: 'dist/index.js' }),
+      'p/tsconfig.json': json({ include, compilerOptions: { outDir: 'dist' } }),
+      ...empty('p/index.ts', 'p/src/index.ts'),
+      'app.ts': importing('p'),
+    });
+    expect(targets(result)).toEqual([source]);
   });
 
   it('picks the export by how the module is loaded', async () => {

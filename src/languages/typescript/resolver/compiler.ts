@@ -1,5 +1,6 @@
 import type * as TypeScript from 'typescript';
 import { loadDependency } from '../../../base/package-files.js';
+import { isDeclarationFile } from '../conventions.js';
 import type { Config } from './configs.js';
 import { type Manifests, remembered } from './manifests.js';
 import type { Sources } from './sources.js';
@@ -14,6 +15,8 @@ export interface Request {
   from: string;
   config?: Config;
   requires: boolean;
+  /** Asks for the file that runs, and not for one that declares its types. */
+  runs?: boolean;
 }
 
 let ts: typeof TypeScript | undefined;
@@ -28,14 +31,17 @@ export class Compiler {
     private readonly sources: Sources,
   ) {}
 
-  resolve({ specifier, from, config, requires }: Request): string | undefined {
+  resolve({ specifier, from, config, requires, runs }: Request): string | undefined {
     ts ??= loadDependency<typeof TypeScript>('typescript');
     const { ModuleKind, ModuleResolutionKind } = ts;
     // A bundler accepts all that the stricter modes do, and an import that they would reject still means that file.
     const mode = { module: ModuleKind.Preserve, moduleResolution: ModuleResolutionKind.Bundler };
     const options = remembered(this.options, config, () => ({ ...mode, ...optionsOf(config) }));
     const host: TypeScript.ModuleResolutionHost = {
-      fileExists: (name) => this.fileAt(name, from) !== undefined,
+      fileExists: (name) => {
+        const path = this.fileAt(name, from);
+        return path !== undefined && !(runs && isDeclarationFile(path));
+      },
       directoryExists: (name) => !name.includes('/node_modules'),
       readFile: (name) => this.manifestText(name.slice(ROOT.length + 1)),
     };

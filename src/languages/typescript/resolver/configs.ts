@@ -148,7 +148,7 @@ function configOf(folder: string, json: Json, settings: Settings): Config {
     paths: Object.fromEntries(
       paths.map(([pattern, to]) => [pattern, stringsIn(to).map((one) => placed(pathsBase, one))]),
     ),
-    rootDir: places('rootDir')[0],
+    rootDir: places('rootDir')[0] ?? (settings.get('composite')?.value === true ? folder : undefined),
     rootDirs: places('rootDirs'),
     outDirs: [...places('outDir'), ...places('declarationDir')],
     moduleSuffixes: strings('moduleSuffixes'),

@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module';
 import { childOf, folderOf, foldersAbove } from '../../../base/paths.js';
 import type { Import } from '../../facts.js';
 import type { EntryPoint, Project, Resolution, Resolver } from '../../language.js';
+import { isDeclarationFile } from '../conventions.js';
 import { Compiler, type Request } from './compiler.js';
 import { type Config, Configs } from './configs.js';
 import { bundledEntryOf, entryPointsOf } from './entry-points.js';
@@ -40,19 +41,33 @@ class ScriptResolver implements Resolver {
     this.compiler = new Compiler(manifests, this.sources);
   }
 
-  resolve(from: string, { specifier: written, form }: Import): Resolution {
+  resolve(from: string, { specifier: written, form, kind }: Import): Resolution {
     const config = remembered(this.configOfFile, from, () => this.configs.of(from));
     const answers = remembered(this.answers, config, () => new Map<string, Resolution>());
-    return remembered(answers, `${folderOf(from)}\0${form}\0${written}`, () => {
+    const runs = kind !== 'type' && /\.[cm]?jsx?$/.test(from);
+    return remembered(answers, `${folderOf(from)}\0${form}\0${runs}\0${written}`, () => {
       const plain = withoutBundlerSyntax(written);
       const specifier = form === 'reference' && !RELATIVE.test(plain) ? `./${plain}` : plain;
       const request = { specifier, from, config, requires: form === 'require' };
-      return RELATIVE.test(specifier) ? this.resolveRelative(request) : this.resolveBare(request);
+      const resolution = this.resolveRequest(request);
+      return runs ? this.withImplementation(resolution, request) : resolution;
     });
   }
 
   entryPoints(): EntryPoint[] {
     return this.packages.all().flatMap((found) => entryPointsOf(found, this.sources));
+  }
+
+  private resolveRequest(request: Request): Resolution {
+    return RELATIVE.test(request.specifier) ? this.resolveRelative(request) : this.resolveBare(request);
+  }
+
+  /** The compiler stops at `a.d.ts`, but JavaScript that imports it also loads `a.js`. */
+  private withImplementation(resolution: Resolution, request: Request): Resolution {
+    if (resolution.status !== 'resolved' || !resolution.paths.some(isDeclarationFile)) return resolution;
+    const running = this.resolveRequest({ ...request, runs: true });
+    const paths = running.status === 'resolved' ? running.paths : [];
+    return { status: 'resolved', paths: [...new Set([...paths, ...resolution.paths])] };
   }
 
   private resolveRelative(request: Request): Resolution {

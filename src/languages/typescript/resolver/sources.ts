@@ -1,13 +1,14 @@
 import { childOf, folderOf, isWithin } from '../../../base/paths.js';
 import type { Project } from '../../language.js';
-import type { Configs } from './configs.js';
+import { isDeclarationFile } from '../conventions.js';
+import type { Config, Configs } from './configs.js';
 import { remembered } from './manifests.js';
 import type { Packages } from './packages.js';
 
 /** A folder that a build writes, and the folders that it may be built from. */
 interface Output {
   folder: string;
-  sources: string[];
+  sources(): readonly string[];
   /** Whether what stands in it is surely built. `lib` and `build` often hold source. */
   certain: boolean;
 }
@@ -21,6 +22,7 @@ const TARGET_FOLDER = /^(?:esm?|es\d+|[cm]js|commonjs|module|types|typings|dts|n
 /** Maps what a build would write to the source that it is built from, so that building changes no edge. */
 export class Sources {
   private readonly outputs = new Map<string, readonly Output[]>();
+  private readonly roots = new Map<Config, readonly string[]>();
 
   constructor(
     private readonly project: Project,
@@ -51,28 +53,49 @@ export class Sources {
 
   private sourceOf(built: string, { sources }: Output): string | undefined {
     for (const inside of new Set([built, built.replace(TARGET_FOLDER, '')])) {
-      for (const folder of sources) {
+      for (const folder of sources()) {
         const path = childOf(folder, inside);
         const stem = path.replace(SCRIPT_EXTENSION, '');
-        const source = stem === path ? (this.project.has(path) ? path : undefined) : this.scriptAt(stem);
+        const source =
+          stem === path
+            ? this.project.has(path)
+              ? path
+              : undefined
+            : (this.scriptAt(stem) ?? this.scriptAt(`${stem}/index`));
         if (source) return source;
       }
     }
     return undefined;
   }
 
+  /** Without a `rootDir`, the compiler before version 6 starts from the folder that holds all of its input. */
+  private rootsOf(config: Config): readonly string[] {
+    return remembered(this.roots, config, () => {
+      const { folder, rootDir, outDirs } = config;
+      if (rootDir !== undefined) return [rootDir];
+      let common: string | undefined;
+      for (const path of this.project.paths) {
+        if (!isWithin(folder, path) || (common !== undefined && isWithin(common, path))) continue;
+        if (!/\.[cm]?tsx?$/.test(path) || isDeclarationFile(path) || !config.includes(path)) continue;
+        if (outDirs.some((outDir) => isWithin(outDir, path))) continue;
+        common ??= folderOf(path);
+        while (!isWithin(common, path)) common = folderOf(common);
+      }
+      return [...new Set([common ?? folder, folder, childOf(folder, 'src')])];
+    });
+  }
+
   private outputsAround(folder: string): readonly Output[] {
     return remembered(this.outputs, folder, () => {
-      const declared = this.configs.in(folder).flatMap(({ outDirs, rootDir }) => {
-        const sources = rootDir === undefined ? [childOf(folder, 'src'), folder, childOf(folder, 'lib')] : [rootDir];
-        const apart = outDirs.filter((outDir) => !isWithin(outDir, rootDir ?? folder));
-        return apart.map((outDir) => ({ folder: outDir, sources, certain: true }));
+      const declared = this.configs.in(folder).flatMap((config) => {
+        const apart = config.outDirs.filter((outDir) => !isWithin(outDir, config.rootDir ?? folder));
+        return apart.map((outDir) => ({ folder: outDir, sources: () => this.rootsOf(config), certain: true }));
       });
       const isPackage = this.packages.around(folder)[0]?.folder === folder;
       const sources = [childOf(folder, 'src'), childOf(folder, 'src/lib'), childOf(folder, 'source')];
       const usual = (isPackage ? USUAL_OUTPUTS : []).map((name) => ({
         folder: childOf(folder, name),
-        sources: name === 'dist' ? [...sources, folder] : sources,
+        sources: () => (name === 'dist' ? [...sources, folder] : sources),
         certain: name === 'dist',
       }));
       const above = folder === '' ? [] : this.outputsAround(folderOf(folder));

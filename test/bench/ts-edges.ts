@@ -1,0 +1,108 @@
+// Compares the import edges of a git repository with the TypeScript compiler's: npm run measure -- ts-edges DIR…
+import { execFileSync } from 'node:child_process';
+import { lstatSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { decodeText } from '../../src/files/decode.js';
+import { familyOf, languageOf } from '../../src/languages/detect.js';
+import { parseFile } from '../../src/languages/parse.js';
+import { typescript } from '../../src/languages/typescript/index.js';
+import { compilerEdges, SCRIPT } from './ts-edges/compiler.js';
+
+const EXAMPLES = 15;
+
+if (process.argv.length < 3) {
+  console.error('Name the repositories: npm run measure -- ts-edges DIR…');
+  process.exit(2);
+}
+for (const folder of process.argv.slice(2)) await compare(resolve(folder));
+
+async function compare(root) {
+  const paths = execFileSync('git', ['ls-files', '-z'], { cwd: root, encoding: 'utf8', maxBuffer: 1 << 28 })
+    .split('\0')
+    .filter((path) => path && lstatSync(join(root, path), { throwIfNoEntry: false })?.isFile())
+    .sort();
+  const ours = await ourEdges(root, paths);
+  const theirs = compilerEdges(root, paths);
+  const missed = [...theirs.edges].filter((edge) => !ours.edges.has(edge));
+  const more = [...ours.edges].filter(([edge]) => !theirs.edges.has(edge));
+  const unseen = more.filter(([, { from, to }]) => !SCRIPT.test(from) || !SCRIPT.test(to));
+  const disputed = more.filter(([, { from, to }]) => SCRIPT.test(from) && SCRIPT.test(to));
+  const differing = more.filter(([, { from, specifier, to }]) => (theirs.resolve(from, specifier) ?? to) !== to);
+  const isBehindTypes = ([, { from, specifier, to }]) =>
+    /\.d\.[cm]?ts$/.test(theirs.resolve(from, specifier)) && /\.[cm]?js$/.test(to);
+  const contradicted = differing.filter((edge) => !isBehindTypes(edge));
+  const unconfirmed = disputed.filter(([, { from, specifier }]) => theirs.resolve(from, specifier) === undefined);
+  const found = theirs.edges.size - missed.length;
+
+  console.log(`${root}: ${ours.files} files, parsed in ${ours.parseMs} ms and resolved in ${ours.resolveMs} ms of CPU`);
+  console.log(
+    `  found ${found} of the compiler's ${theirs.edges.size} edges (${((100 * found) / theirs.edges.size).toFixed(2)}%)`,
+  );
+  show('missed', missed);
+  show(
+    'false: the compiler resolves the specifier to another file',
+    contradicted.map(([edge]) => edge),
+  );
+  show(
+    'between scripts, where the compiler resolves nothing',
+    unconfirmed.map(([edge, { specifier }]) => `${edge} (${specifier})`),
+  );
+  console.log(`  to the script behind a declaration file: ${differing.length - contradicted.length}`);
+  console.log(`  to or from a file that the compiler does not read: ${unseen.length}`);
+  show('unresolved', ours.unresolved);
+  show('partial', ours.partial);
+  show('warnings', ours.warnings);
+  if (contradicted.length > 0 || found < 0.998 * theirs.edges.size) process.exitCode = 1;
+}
+
+async function ourEdges(root, paths) {
+  const read = (path) =>
+    lstatSync(join(root, path), { throwIfNoEntry: false })?.isFile()
+      ? decodeText(readFileSync(join(root, path)))
+      : undefined;
+  const result = { edges: new Map(), unresolved: [], partial: [], warnings: [], files: 0, parseMs: 0, resolveMs: 0 };
+  const scripts = paths.filter((path) => languageOf(path) && familyOf(languageOf(path)) === typescript.id);
+  const texts = scripts.map((path) => read(path) ?? '');
+  const imports = new Map();
+  let started = process.cpuUsage();
+  for (const [index, path] of scripts.entries()) {
+    const facts = await parseFile(languageOf(path), path, texts[index]);
+    imports.set(path, facts.imports);
+    if (facts.partial) result.partial.push(path);
+  }
+  result.files = scripts.length;
+  result.parseMs = cpuMsSince(started);
+
+  started = process.cpuUsage();
+  const known = new Set(paths);
+  const warn = (path, message) => result.warnings.push(`${path}: ${message}`);
+  const resolver = (await typescript.loadResolver())({
+    root,
+    paths,
+    has: (path) => known.has(path),
+    read,
+    provides: () => [],
+    warn,
+  });
+  for (const [from, list] of imports) {
+    for (const imported of list) {
+      const { specifier } = imported;
+      const resolution = imported.computed ? { status: 'unresolved' } : resolver.resolve(from, imported);
+      if (resolution.status === 'unresolved' && !imported.implicit) result.unresolved.push(`${from}: ${specifier}`);
+      for (const to of resolution.paths ?? [])
+        if (to !== from) result.edges.set(`${from} -> ${to}`, { from, to, specifier });
+    }
+  }
+  result.resolveMs = cpuMsSince(started);
+  return result;
+}
+
+function cpuMsSince(started) {
+  const { user, system } = process.cpuUsage(started);
+  return Math.round((user + system) / 1000);
+}
+
+function show(title, lines) {
+  console.log(`  ${title}: ${lines.length}`);
+  for (const line of lines.slice(0, EXAMPLES)) console.log(`    ${line}`);
+}

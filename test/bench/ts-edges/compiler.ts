@@ -1,0 +1,121 @@
+// The compiler's own view of a repository. Nothing here uses the product.
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import ts from 'typescript';
+
+export const SCRIPT = /\.[cm]?[jt]sx?$/;
+
+const NO_CONFIG = { module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler };
+
+/** Builds a real Program for each config, in a copy of the repository whose workspaces are linked and seem built. */
+export function compilerEdges(original, paths) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'ts-edges-')));
+  process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+  for (const path of paths) cpSync(join(original, path), join(root, path));
+  linkWorkspaces(root);
+  const configs = paths
+    .filter((path) => /(^|\/)[tj]sconfig[^/]*\.json$/.test(path))
+    .sort((a, b) => b.split('/').length - a.split('/').length || a.length - b.length)
+    .map((path) => parseConfig(join(root, path)));
+  const sourceOf = writeOutputs(configs);
+  const known = new Set(paths);
+  const inProject = (name) => {
+    const path = name && relative(root, sourceOf.get(name) ?? name).replaceAll('\\', '/');
+    return known.has(path) ? path : undefined;
+  };
+  const configOf = (name) =>
+    configs.find(({ files }) => files.has(name)) ?? configs.find(({ folder }) => name.startsWith(`${folder}/`));
+
+  const groups = new Map();
+  for (const name of paths.filter((path) => SCRIPT.test(path)).map((path) => join(root, path))) {
+    if (!groups.has(configOf(name))) groups.set(configOf(name), []);
+    groups.get(configOf(name)).push(name);
+  }
+  const edges = new Set();
+  for (const [config, names] of groups) {
+    for (const [from, to] of importsOf(names, optionsOf(config)))
+      if (inProject(to) && inProject(to) !== inProject(from)) edges.add(`${inProject(from)} -> ${inProject(to)}`);
+  }
+  const resolve = (from, specifier) => {
+    const name = join(root, from);
+    return inProject(
+      ts.resolveModuleName(specifier, name, optionsOf(configOf(name)), ts.sys).resolvedModule?.resolvedFileName,
+    );
+  };
+  return { edges, resolve };
+}
+
+function optionsOf(config) {
+  return { ...(config?.parsed.options ?? NO_CONFIG), allowJs: true, noLib: true, noResolve: true, types: [] };
+}
+
+function importsOf(rootNames, options) {
+  const found = [];
+  const host = ts.createCompilerHost(options);
+  host.resolveModuleNameLiterals = (literals, from, _, __, file) =>
+    literals.map((literal) => {
+      const mode = ts.getModeForUsageLocation(file, literal, options);
+      const resolution = ts.resolveModuleName(literal.text, from, options, host, undefined, undefined, mode);
+      // The compiler adds imports of its own, such as the JSX runtime, which have no place in the text.
+      if (literal.pos >= 0) found.push([from, resolution.resolvedModule?.resolvedFileName]);
+      return resolution;
+    });
+  for (const file of ts.createProgram({ rootNames, options, host }).getSourceFiles()) {
+    for (const { fileName } of file.referencedFiles)
+      found.push([file.fileName, ts.resolveTripleslashReference(fileName, file.fileName)]);
+  }
+  return found;
+}
+
+function parseConfig(name) {
+  const parsed = ts.getParsedCommandLineOfConfigFile(name, {}, { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} });
+  return { parsed, folder: dirname(name), files: new Set(parsed.fileNames) };
+}
+
+function linkWorkspaces(root) {
+  const read = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+  const { workspaces = [] } = JSON.parse(read(join(root, 'package.json')) ?? '{}');
+  const pnpm = /^packages:\n((?:[ #].*\n|\n)*)/m.exec(read(join(root, 'pnpm-workspace.yaml')) ?? '')?.[1] ?? '';
+  const patterns = [
+    ...(workspaces.packages ?? workspaces),
+    ...[...pnpm.matchAll(/- ['"]?([^'"!\s]+)/g)].map((match) => match[1]),
+  ];
+  if (patterns.length === 0) return;
+  for (const manifest of ts.sys.readDirectory(
+    root,
+    ['.json'],
+    [],
+    patterns.map((pattern) => `${pattern}/package.json`),
+  )) {
+    const link = join(root, 'node_modules', JSON.parse(read(manifest)).name ?? '');
+    mkdirSync(dirname(link), { recursive: true });
+    if (!existsSync(link)) symlinkSync(dirname(manifest), link, 'junction');
+  }
+}
+
+/** Resolution looks only at names, so an empty file stands for each output that the compiler says it would write. */
+function writeOutputs(configs) {
+  const sourceOf = new Map();
+  for (const { parsed } of configs.filter(({ parsed }) => parsed.options.outDir && !parsed.options.noEmit)) {
+    for (const source of parsed.fileNames.filter((name) => SCRIPT.test(name) && !/\.d\.[cm]?ts$/.test(name))) {
+      for (const output of ts.getOutputFileNames(parsed, source, false)) {
+        if (!SCRIPT.test(output) || existsSync(output) || !output.startsWith(parsed.options.outDir)) continue;
+        mkdirSync(dirname(output), { recursive: true });
+        writeFileSync(output, '');
+        sourceOf.set(output, source);
+      }
+    }
+  }
+  return sourceOf;
+}
