@@ -3,7 +3,10 @@ import type { Language } from '../language.js';
 export const c: Language = {
   id: 'c',
   extensions: ['.c', '.h'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no c parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no c resolver yet')),
+  isTest: (path) =>
+    /(^|\/)((unit_?|self)?tests?|testing|testsuite)\/|(^|\/)test[_-][^/]*$|([_-](unit)?tests?|[a-z\d]Tests?|_kunit)\.[\w+]+$/.test(
+      path,
+    ),
+  loadParser: async () => (await import('./parser.js')).parseC,
+  loadResolver: async () => (await import('./resolver.js')).createIncludeResolver,
 };

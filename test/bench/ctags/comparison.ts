@@ -1,5 +1,5 @@
 import type { Facts } from '../../../src/languages/facts.js';
-import { type PlacedSymbol, placeSymbols } from '../../../src/languages/symbols.js';
+import { type PlacedSymbol, placeSymbols, symbolAtLine } from '../../../src/languages/symbols.js';
 import type { Mapping, Tag } from './mapping.js';
 
 interface Score {
@@ -27,11 +27,16 @@ export class Comparison {
       this.note(difference, path, `${path}:${line} ${name} | ${lines[line - 1]?.trim().slice(0, 100)}`);
     if (facts.partial) this.note('files marked partial', path, path);
 
-    const unmatched = this.byName(placeSymbols(facts.symbols));
+    const symbols = placeSymbols(facts.symbols);
+    const excuseOf = (tag: Tag): string | undefined => {
+      const above = symbols.filter(({ symbol }) => symbol.startLine < tag.line);
+      return this.mapping.excuseTag?.(tag, lines[tag.line - 1] ?? '', symbolAtLine(above, tag.line)?.symbol);
+    };
+    const unmatched = this.byName(symbols);
     for (const tag of tags) {
       const namesakes = unmatched.get(this.normal(tag.name));
       const match = namesakes && this.takeMatch(namesakes, tag);
-      const excuse = match ? undefined : this.mapping.excuseTag?.(tag);
+      const excuse = match ? undefined : excuseOf(tag);
       if (excuse) {
         note(`not compared: ${excuse}`, tag.line, tag.name);
         continue;

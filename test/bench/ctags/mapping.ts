@@ -1,4 +1,4 @@
-import type { SymbolKind } from '../../../src/languages/facts.js';
+import type { CodeSymbol, SymbolKind } from '../../../src/languages/facts.js';
 import type { PlacedSymbol } from '../../../src/languages/symbols.js';
 
 /** One line of `ctags --output-format=json`. */
@@ -10,6 +10,7 @@ export interface Tag {
   kind: string;
   scope?: string;
   scopeKind?: string;
+  typeref?: string;
 }
 
 /** How the tags of one language compare with our symbols. A file in languages/ exports one as `mapping`. */
@@ -24,8 +25,11 @@ export interface Mapping {
   kinds: Record<string, SymbolKind[]>;
   /** Applied to the names of both sides. */
   normalName?(name: string): string;
-  /** Why a tag is not expected in an outline. Such tags are counted apart, under that reason. */
-  excuseTag?(tag: Tag): string | undefined;
+  /**
+   * Why a tag is not expected in an outline. Such tags are counted apart, under that reason.
+   * `enclosing` is our innermost symbol that starts above the tag and holds its line.
+   */
+  excuseTag?(tag: Tag, line: string, enclosing?: CodeSymbol): string | undefined;
   /** Why ctags is not expected to have a symbol of ours. */
   excuseSymbol?(placed: PlacedSymbol): string | undefined;
 }

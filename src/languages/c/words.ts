@@ -1,0 +1,72 @@
+// What a word is to C or C++, and how likely one that is no keyword is to be a macro.
+
+export type Keyword =
+  /** Names a type by itself. */
+  | 'primitive'
+  /** May stand anywhere in a declaration without being its type or name. */
+  | 'specifier'
+  /** `struct` and its kin. */
+  | 'tag'
+  /** Takes parentheses and stands for a type. */
+  | 'typeof'
+  /** Takes parentheses and only annotates. */
+  | 'attribute'
+  | 'other';
+
+export type Keywords = ReadonlyMap<string, Keyword>;
+
+export const C_KEYWORDS: Keywords = tabulate({
+  primitive: 'void char short int long float double signed unsigned bool _Bool _Complex __int128 __signed__ auto',
+  specifier: `static extern inline const volatile register restrict typedef constexpr thread_local _Thread_local
+    _Noreturn __inline __inline__ __forceinline __restrict __restrict__ __extension__ __thread __volatile__ __const`,
+  tag: 'struct union enum',
+  typeof: 'typeof __typeof __typeof__ _Atomic _BitInt',
+  attribute: '__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__ _Pragma __pragma',
+  other: `if else for while do switch case default break continue return goto sizeof alignof _Alignof __alignof__
+    static_assert _Static_assert _Generic true false NULL nullptr defined __VA_ARGS__`,
+});
+
+export const CPP_KEYWORDS: Keywords = new Map([
+  ...C_KEYWORDS,
+  ...tabulate({
+    primitive: 'wchar_t char8_t char16_t char32_t',
+    specifier: 'virtual friend mutable typename consteval constinit',
+    tag: 'class',
+    typeof: 'decltype',
+    attribute: 'explicit noexcept throw',
+    other: `namespace using template public private protected new delete this try catch concept requires typeid
+      static_cast dynamic_cast const_cast reinterpret_cast co_await co_return co_yield and or not`,
+  }),
+]);
+
+/** Macros that annotate declarations, by the names that the kernel and export headers give them. */
+const ANNOTATION = new RegExp(
+  [
+    '^__(init|exit|ref|meminit)(data|const)?(_or_module|_memblock)?$',
+    '^__+(cacheline|read_mostly|ro_after|packed$|aligned$|(maybe_|always_)?(un)?used|user$|iomem|rcu$|percpu$|weak$)',
+    '^__(force|bitwise|visible|always_inline|must_check|cold|pure|noreturn|randomize_layout|cdecl|stdcall)$',
+    '^(asmlinkage|noinline|notrace|noinstr|WINAPI|CALLBACK|_Nullable|_Nonnull)$',
+    '_(API|EXPORTS?|DLL|PUBLIC|EXTERN|INLINE|CONSTEXPR|CONST_INIT|UNUSED|DEPRECATED|NODISCARD)$',
+    '_ATTRIBUTE_|_(nonnull|nullable)$',
+  ].join('|'),
+);
+
+export const SURELY_MACRO = 3;
+
+/** From 0 for an ordinary name, over 1 for `CAPITALS` and 2 for `__reserved`, to `SURELY_MACRO`. */
+export function macroLikeness(word: string): number {
+  if (ANNOTATION.test(word)) return SURELY_MACRO;
+  if (word.startsWith('__')) return 2;
+  return /^[A-Z_][A-Z\d_]+$/.test(word) ? 1 : 0;
+}
+
+/** Whether the word is one of the kernel's annotations, such as `__packed`, which never name anything. */
+export function isAttribute(word: string): boolean {
+  return word.startsWith('__') && ANNOTATION.test(word);
+}
+
+function tabulate(lists: Partial<Record<Keyword, string>>): Keywords {
+  return new Map(
+    Object.entries(lists).flatMap(([keyword, words]) => words.split(/\s+/).map((word) => [word, keyword as Keyword])),
+  );
+}

@@ -1,0 +1,36 @@
+import type { Mapping, Tag } from '../mapping.js';
+
+export const mapping: Mapping = {
+  ctagsLanguage: 'C',
+  arguments: ['--kinds-C=+px', '--extras=-{anonymous}'],
+  kinds: {
+    macro: ['macro'],
+    enumerator: ['constant'],
+    function: ['function'],
+    prototype: ['function'],
+    enum: ['enum'],
+    member: ['field'],
+    struct: ['struct'],
+    union: ['union'],
+    typedef: ['type', 'struct', 'union', 'enum'],
+    variable: ['variable', 'constant'],
+    externvar: ['variable', 'constant'],
+  },
+  // A function that a macro defines is `TEST` to ctags and `TEST(Suite, Case)` to us.
+  normalName: (name) => name.replace(/(?<=^[A-Z_\d]+)\(.*/s, ''),
+  excuseTag(tag, line, enclosing) {
+    if (tag.kind === 'macro') return isGuard(tag, line) ? 'include guards' : undefined;
+    if (/function|method|constructor/.test(enclosing?.kind ?? '')) return 'declared inside a function';
+    if (tag.kind === 'typedef' && enclosing?.name === tag.name) return 'typedefs that repeat the name of their struct';
+    const startsWithName = line
+      .trim()
+      .replace(/^(static|const|extern) /, '')
+      .startsWith(`${tag.name}(`);
+    const isMacroCall = startsWithName && tag.kind === 'prototype' && !tag.typeref;
+    return isMacroCall ? 'macro calls that ctags reads as prototypes' : undefined;
+  },
+};
+
+function isGuard({ name }: Tag, line: string): boolean {
+  return /_H|^_/i.test(name) && /^#\s*define\s+\w+\s*(1\s*)?(\/[*/].*)?$/.test(line);
+}
