@@ -1,5 +1,5 @@
 import { PLACES } from './terms.js';
-import { selectJson, type TextDatabase } from './text-index.js';
+import type { TextDatabase } from './text-index.js';
 
 export interface TextFile {
   id: number;
@@ -22,19 +22,15 @@ export class TextReader {
   constructor(private readonly database: TextDatabase) {}
 
   files(): TextFile[] {
-    return selectJson(this.database, "json_object('id', id, 'path', path, 'length', length)", 'text_files');
+    const sql = "SELECT json_group_array(json_object('id', id, 'path', path, 'length', length)) FROM text_files";
+    return this.database.json<TextFile[]>(sql) ?? [];
   }
 
   postings(term: string): Postings {
     const postings: Postings = { counts: new Map(), name: [], folder: [], declaration: [] };
-    const rows = selectJson<[number, string][]>(
-      this.database,
-      "json_array(doc, substr(term, instr(term, '_') + 1))",
-      'text_postings WHERE term >= ? AND term <= ?',
-      `${term}_`,
-      `${term}_~`,
-    );
-    for (const [id, tag] of rows) {
+    const sql = `SELECT json_group_array(json_array(doc, substr(term, instr(term, '_') + 1)))
+      FROM text_postings WHERE term >= ? AND term <= ?`;
+    for (const [id, tag] of this.database.json<[number, string][]>(sql, `${term}_`, `${term}_~`) ?? []) {
       if (tag === PLACES.name) postings.name.push(id);
       else if (tag === PLACES.folder) postings.folder.push(id);
       else if (tag === PLACES.declaration) postings.declaration.push(id);
@@ -44,7 +40,7 @@ export class TextReader {
   }
 
   symbolNames(id: number): string[] {
-    const [names] = selectJson<string[]>(this.database, 'names', 'text_symbols WHERE id = ?', id);
+    const names = this.database.json<string>('SELECT json_quote(names) FROM text_symbols WHERE id = ?', id);
     return names ? names.split('\n') : [];
   }
 }

@@ -1,5 +1,5 @@
-import Database from 'libsql';
 import { expect, test } from 'vitest';
+import { Database } from '../../../src/files/sqlite.js';
 import { termsOf, titleOf } from '../../../src/store/text/terms.js';
 import { updateTextIndex } from '../../../src/store/text/text-index.js';
 import { TextReader } from '../../../src/store/text/text-reader.js';
