@@ -82,6 +82,15 @@ describe('load', () => {
     expect(errors).toEqual([expect.stringContaining(reason)]);
   });
 
+  test('passes the text through the secrets gate', async () => {
+    const { manager, root } = setUp({ [SOUL]: 'Hello.\nUse DB_PASSWORD=made-up-1 locally.' });
+    await manager.load(root);
+    expect(manager.get('SOUL.md')).toMatchObject({
+      content: 'Hello.\nUse DB_PASSWORD=[REDACTED] locally.',
+      redactions: [{ line: 2, rule: 'password' }],
+    });
+  });
+
   test('follows a link within the project, and any link of the user', async () => {
     const { disk, manager, root } = setUp({ 'repo/AGENTS.md': 'agents', 'dotfiles/SOUL.md': 'soul' });
     disk.sh('mkdir repo/.codebuddy home; ln -s ../AGENTS.md repo/.codebuddy; ln -s ../dotfiles home/.codebuddy');

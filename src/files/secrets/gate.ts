@@ -1,3 +1,14 @@
+import { findAssigned } from './assignments.js';
+import type { Finding } from './finding.js';
+import { findInManifests } from './manifests.js';
+import { findPrivateKeys } from './private-keys.js';
+import { syntaxOf } from './syntax.js';
+import { findTokens } from './tokens.js';
+import { findInTransit } from './transit.js';
+import { withheldByContent, withheldByName } from './withheld.js';
+
+export { withheldByName };
+
 export interface Redaction {
   line: number;
   /** What was found, such as `password in a URL`. */
@@ -6,13 +17,35 @@ export interface Redaction {
 
 export type Gated = { withheld: string } | { text: string; redactions: Redaction[] };
 
-/** Why a file's name alone marks it as holding keys or credentials, if it does. */
-export function withheldByName(path: string): string | undefined {
-  return /(^|\/)\.env$/.test(path) ? 'environment file' : undefined;
-}
+export const REDACTED = '[REDACTED]';
 
 /** Withholds a key or credential file, or replaces the secret values in any other. Every line keeps its number. */
 export function gate(path: string, text: string): Gated {
-  const withheld = withheldByName(path);
-  return withheld ? { withheld } : { text, redactions: [] };
+  const withheld = withheldByName(path) ?? withheldByContent(path, text);
+  if (withheld) return { withheld };
+  // Of two findings that start together, the earlier in this list names the case.
+  return redact(text, [
+    ...findPrivateKeys(text),
+    ...findTokens(text),
+    ...findInTransit(text),
+    ...findAssigned(text, syntaxOf(path, text)),
+    ...findInManifests(path, text),
+  ]);
+}
+
+function redact(text: string, findings: Finding[]): Gated {
+  const redactions: Redaction[] = [];
+  let kept = '';
+  let done = 0;
+  let line = 1;
+  let lineEnd = findings.length > 0 ? text.indexOf('\n') : -1;
+  for (const { start, end, rule, continues } of findings.sort((a, b) => a.start - b.start)) {
+    if (start >= done) {
+      for (; lineEnd !== -1 && lineEnd < start; line++) lineEnd = text.indexOf('\n', lineEnd + 1);
+      kept += text.slice(done, start) + REDACTED;
+      if (!continues) redactions.push({ line, rule });
+    }
+    done = Math.max(done, end);
+  }
+  return { text: kept + text.slice(done), redactions };
 }

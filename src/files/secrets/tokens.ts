@@ -1,0 +1,105 @@
+import type { Finding } from './finding.js';
+
+/** Formats that mark a secret wherever it stands. Each has no capturing group, and holds a word of `LONG_WORD`. */
+const FORMATS: readonly (readonly [rule: string, pattern: RegExp])[] = [
+  ['AWS access key', /(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}/],
+  ['AWS Bedrock key', /ABSKQmVkcm9ja[\w+/=]+/],
+  ['GitHub token', /gh[pousr]_[A-Za-z\d]{30,255}|github_pat_\w{50,255}/],
+  ['GitLab token', /gl(?:pat|dt|rt|ptt|cbt|oas|soat)-[\w-]{20,300}(?:\.\w\w\.\w{9})?/],
+  ['Slack token', /(?:xox[abeoprs]|xapp)-\d[A-Za-z\d-]{14,250}/],
+  ['Anthropic key', /sk-ant-[a-z]{2,8}\d\d-[\w-]{20,300}/],
+  ['OpenAI key', /sk-(?:proj|svcacct|admin)-[\w-]{32,300}|sk-[A-Za-z\d]{32,100}/],
+  ['OpenRouter key', /sk-or-v1-[a-f\d]{64}/],
+  ['Google key', /AIza[\w-]{35}|GOCSPX-[\w-]{28}/],
+  ['Google OAuth token', /ya29\.(?:c\.)?[\w-]{30}[\w-]*|1\/\/0[\w-]{40,200}/],
+  ['Azure client secret', /[\w~.]{3}\dQ~[\w~.-]{31,34}/],
+  ['Stripe key', /[sr]k_(?:live|test)_[A-Za-z\d]{16,250}|whsec_[A-Za-z\d+/=]{24,100}/],
+  ['Square token', /sq0(?:atp|csp)-[\w-]{22,43}/],
+  ['Shopify token', /shp(?:at|ca|pa|ss)_[A-Za-z\d]{32,64}/],
+  ['SendGrid key', /SG\.[\w-]{16,32}\.[\w-]{30,64}/],
+  ['Mailchimp key', /[a-f\d]{32}-us\d\d?/],
+  ['Telegram bot token', /(?:bot)?\d{8,10}:AA[\w-]{33}/],
+  ['npm token', /npm_[A-Za-z\d]{36}/],
+  ['PyPI token', /pypi-Ag[\w-]{50}[\w-]*/],
+  ['RubyGems key', /rubygems_[a-f\d]{48}/],
+  ['Docker token', /dckr_(?:pat|oat)_[\w-]{27,40}/],
+  ['Hugging Face token', /hf_[A-Za-z\d]{34,40}/],
+  ['Groq key', /gsk_[A-Za-z\d]{52}/],
+  ['xAI key', /xai-[A-Za-z\d]{80}/],
+  ['Perplexity key', /pplx-[A-Za-z\d]{48}/],
+  ['Replicate token', /r8_[A-Za-z\d]{37}/],
+  ['DigitalOcean token', /do[opr]_v1_[a-f\d]{64}/],
+  ['Vercel token', /vc[piark]_[A-Za-z\d]{20,60}/],
+  ['Netlify token', /nfp_[A-Za-z\d]{36}/],
+  ['Supabase key', /sbp_[a-f\d]{40}|sb_secret_[\w-]{22,60}/],
+  ['PlanetScale token', /pscale_(?:tkn|pw|oauth)_[\w-]{32,64}/],
+  ['Databricks token', /dapi[A-Fa-f\d]{32}(?:-\d)?/],
+  ['Vault token', /hv[sbr]\.[\w-]{24}[\w-]*/],
+  ['Terraform token', /[A-Za-z\d]{14}\.atlasv1\.[\w-]{60,80}/],
+  ['Doppler token', /dp\.(?:pt|ct|sa|st(?:\.[\w-]{2,35})?)\.[A-Za-z\d]{40,44}/],
+  ['1Password token', /ops_ey[\w+/=]{100}[\w+/=]*/],
+  ['Tailscale key', /tskey-[a-z]{3,8}-[A-Za-z\d]{8,20}-[A-Za-z\d]{20,64}/],
+  ['Grafana token', /glc_[A-Za-z\d+/]{32,400}={0,2}|glsa_[A-Za-z\d]{32}_[A-Fa-f\d]{8}/],
+  ['Sentry token', /sntry[su]_[\w+/=]{60,400}/],
+  ['New Relic key', /NRAK-[A-Z\d]{27}/],
+  ['Atlassian token', /ATATT3[\w=-]{100,300}/],
+  ['Linear key', /lin_api_\w{32,128}/],
+  ['Notion token', /ntn_[A-Za-z\d]{46}|secret_[A-Za-z\d]{43}/],
+  ['Figma token', /figd_[\w-]{40,200}/],
+  ['Postman key', /PMAK-[a-f\d]{24}-[a-f\d]{34}/],
+  ['age key', /AGE-SECRET-KEY-1[A-Z\d]{58}/],
+  ['JWT', /eyJ[\w-]{8}[\w-]*\.e[\w-]+\.[\w-]{8}[\w-]*/],
+  // The base64 of the first line of a PKCS #8, RSA, EC or OpenSSH key.
+  ['encoded private key', /LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|PUEVOU1NIIFBS)[\w+/=]*/],
+];
+
+// A token starts a word, so no stretch of text is tried twice. It may follow a diff's sign or the `:-` of a shell.
+const ALTERNATIVES = FORMATS.map(([, { source }]) => `(${source})`).join('|');
+const ANY_FORMAT = new RegExp(String.raw`\b(?<!.\+|[^:]-)(?:${ALTERNATIVES})(?!\w)`, 'g');
+const LONG_WORD = 20;
+const IN_WORD = tableOf(/[\w~-]/);
+const IN_TOKEN = tableOf(/[\w.+/=~:-]/);
+
+export function* findTokens(text: string): Generator<Finding> {
+  for (const [start, end] of stretchesWithLongWords(text)) {
+    const from = start + escapeLength(text, start);
+    const stretch = text.slice(from, end);
+    ANY_FORMAT.lastIndex = 0;
+    for (let match = ANY_FORMAT.exec(stretch); match; match = ANY_FORMAT.exec(stretch)) {
+      const rule = FORMATS[match.indexOf(match[0], 1) - 1]?.[0];
+      const at = from + match.index;
+      if (rule && !/x{12}/i.test(match[0])) yield { start: at, end: at + match[0].length, rule };
+    }
+  }
+}
+
+/** Looking back from the far end of each window leaves most of a text unread. */
+function stretchesWithLongWords(text: string): [start: number, end: number][] {
+  const stretches: [number, number][] = [];
+  for (let start = 0; start + LONG_WORD <= text.length; ) {
+    let at = start + LONG_WORD - 1;
+    while (at >= start && holds(IN_WORD, text.charCodeAt(at))) at--;
+    if (at < start) {
+      while (start > 0 && holds(IN_TOKEN, text.charCodeAt(start - 1))) start--;
+      for (at++; at < text.length && holds(IN_TOKEN, text.charCodeAt(at)); ) at++;
+      stretches.push([start, at]);
+    }
+    start = at + 1;
+  }
+  return stretches;
+}
+
+/** How many characters at this offset belong to an escape before it, such as `\n` or `%3D`. */
+function escapeLength(text: string, start: number): number {
+  const pair = text.slice(start, start + 2);
+  if (text[start - 1] === '\\') return /^[nrt]/.test(pair) ? 1 : 0;
+  return text[start - 1] === '%' && /^[23][\dA-F]/i.test(pair) ? 2 : 0;
+}
+
+function tableOf(character: RegExp): Uint8Array {
+  return Uint8Array.from({ length: 128 }, (_, code) => Number(character.test(String.fromCharCode(code))));
+}
+
+function holds(table: Uint8Array, code: number): boolean {
+  return code < 128 && table[code] === 1;
+}

@@ -1,0 +1,95 @@
+// The secrets gate on real folders: npm run measure -- secrets [--hits] [--secretlint] FOLDER…
+// --hits prints every case, with the secret, for reading. --secretlint counts what its recommended rules find.
+// With no folder: the slowest repetitive texts at two sizes, which shows whether time grows with size alone.
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { LIMITS } from '../../src/base/limits.js';
+import { printable } from '../../src/base/printable.js';
+import { decodeText } from '../../src/files/decode.js';
+import { gate, REDACTED } from '../../src/files/secrets/gate.js';
+import { repetitiveTexts } from '../support/secrets.js';
+
+const { values: flags, positionals: folders } = parseArgs({
+  options: { hits: { type: 'boolean' }, secretlint: { type: 'boolean' } },
+  allowPositionals: true,
+});
+
+const rows = {};
+for (const folder of folders) {
+  const files = [...textFiles(folder)];
+  const before = process.cpuUsage();
+  const results = files.map(({ path, text }) => gate(path, text));
+  const { user, system } = process.cpuUsage(before);
+  const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+  if (flags.hits) for (const [index, file] of files.entries()) printHits(file, results[index]);
+  rows[basename(folder)] = {
+    files: files.length,
+    MB: Number((bytes / 1e6).toFixed(1)),
+    'MB per CPU second': Math.round(bytes / (user + system)),
+    withheld: results.filter((result) => result.withheld).length,
+    redactions: results.flatMap((result) => result.redactions ?? []).length,
+    ...(flags.secretlint && (await compareWithSecretlint(files, results))),
+  };
+}
+console.table(folders.length > 0 ? rows : slowestTexts());
+
+function slowestTexts() {
+  const cpuMs = (path, text) => {
+    const before = process.cpuUsage();
+    gate(path, text);
+    return Math.round(process.cpuUsage(before).user / 1000);
+  };
+  const [small, large] = [repetitiveTexts(250_000), repetitiveTexts(1_000_000)];
+  const timings = ['a.ts', 'a.yml', 'a.sh'].flatMap((path) =>
+    small.map((text, index) => ({
+      path,
+      text: printable(text.slice(2, 30)),
+      'ms for 0.25 MB': cpuMs(path, text),
+      'ms for 1 MB': cpuMs(path, large[index]),
+    })),
+  );
+  return timings.sort((a, b) => b['ms for 1 MB'] - a['ms for 1 MB']).slice(0, 8);
+}
+
+function* textFiles(root, folder = '') {
+  for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+    const path = folder + entry.name;
+    if (entry.isDirectory() && !['.git', 'node_modules'].includes(entry.name)) yield* textFiles(root, `${path}/`);
+    if (!entry.isFile() || statSync(join(root, path)).size > LIMITS.fileBytes) continue;
+    const content = readFileSync(join(root, path));
+    const text = decodeText(content);
+    if (text) yield { path, text, bytes: content.length };
+  }
+}
+
+function printHits({ path, text }, result) {
+  if (result.withheld) return console.log(printable(`${path}: withheld, ${result.withheld}`));
+  if (result.redactions.length === 0) return;
+  const [lines, gatedLines] = [text.split('\n'), result.text.split('\n')];
+  for (const { line, rule } of result.redactions) {
+    const at = gatedLines[line - 1].indexOf(REDACTED);
+    const excerpt = lines[line - 1].slice(Math.max(0, at - 40), at + 50).trim();
+    console.log(printable(`${path}:${line}: ${rule}: ${excerpt}`));
+  }
+}
+
+/** A finding counts as caught when its file is withheld, or when its text no longer stands on its line. */
+async function compareWithSecretlint(files, results) {
+  const { lintSource } = await import('@secretlint/core');
+  const { creator: rule } = await import('@secretlint/secretlint-rule-preset-recommend');
+  const config = { rules: [{ id: '@secretlint/secretlint-rule-preset-recommend', rule }] };
+  const counts = { secretlint: 0, caught: 0 };
+  for (const [index, { path, text }] of files.entries()) {
+    const source = { filePath: path, content: text, contentType: 'text' };
+    const { messages } = await lintSource({ source, options: { config, noPhysicFilePath: true } });
+    for (const { range, loc } of messages) {
+      const found = text.slice(...range);
+      const lines = results[index].text?.split('\n').slice(loc.start.line - 1, loc.end.line);
+      counts.secretlint++;
+      if (!lines?.join('\n').includes(found)) counts.caught++;
+      else console.log(printable(`${path}:${loc.start.line}: only secretlint: ${found.slice(0, 100)}`));
+    }
+  }
+  return counts;
+}
