@@ -1,0 +1,19 @@
+import { spawnSync } from 'node:child_process';
+import { basename } from 'node:path';
+import { UserError } from '../../src/base/errors.js';
+
+const TAKES_LINE = /^(n?vim?|nano|emacs(client)?|micro|kak|joe|mg)$/;
+
+/** Runs the user's editor on a file and returns when it has ended. */
+export function runEditor(file: string, line: number | undefined): void {
+  const windows = process.platform === 'win32';
+  const editor = process.env.VISUAL || process.env.EDITOR || (windows ? 'notepad' : 'vi');
+  const place = line && TAKES_LINE.test(basename(editor.split(' ')[0] ?? '')) ? ` +${line}` : '';
+  // The variable may hold flags, so a shell reads it. The file's name travels beside the command, never inside it.
+  const command = `${editor}${place} ${windows ? '"%CODEBASE_TUI_FILE%"' : '"$CODEBASE_TUI_FILE"'}`;
+  const env = { ...process.env, CODEBASE_TUI_FILE: file };
+  const { status, error } = spawnSync(command, { shell: true, stdio: 'inherit', env });
+  if (error || status === 126 || status === 127) {
+    throw new UserError(`The editor "${editor}" could not be started. Set $EDITOR to one that is installed.`);
+  }
+}

@@ -1,0 +1,41 @@
+import { Worker } from 'node:worker_threads';
+import type { Mode, Reply, Request } from '../../components/protocol.js';
+import { UserError } from '../../src/base/errors.js';
+import { distFile } from '../../src/base/package-files.js';
+
+export interface EngineOptions {
+  mode: Mode;
+  root: string;
+  session?: string;
+  from?: string;
+  graph: boolean;
+}
+
+/** The screen's end of the line to the engine. */
+export interface EngineThread {
+  send(request: Request): void;
+  listen(listener: (reply: Reply) => void): void;
+  /** Resolves once the engine has finished its work after `close`, and rejects if it fails. */
+  ended: Promise<void>;
+}
+
+export function startEngine(options: EngineOptions): EngineThread {
+  // Whatever a library prints in that thread is dropped, as it would land in the middle of the screen.
+  const worker = new Worker(distFile('engine-worker.cjs'), { workerData: options, stdout: true, stderr: true });
+  worker.stdout.resume();
+  worker.stderr.resume();
+  const ended = new Promise<void>((resolve, reject) => {
+    // An error loses its class between threads.
+    worker.once('error', (error) =>
+      reject(/^(User|Usage)Error$/.test(error.name) ? new UserError(error.message) : error),
+    );
+    worker.once('exit', () => resolve());
+  });
+  // It may fail while the screen is still loading, which awaits it only then.
+  ended.catch(() => {});
+  return {
+    send: (request) => worker.postMessage(request),
+    listen: (listener) => worker.on('message', listener),
+    ended,
+  };
+}

@@ -1,0 +1,111 @@
+import './with-resolvers.js';
+import { constants } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
+import { render } from 'ink';
+import { App } from '../../components/App.js';
+import type { Mode } from '../../components/protocol.js';
+import { type Effect, initialState } from '../../components/state/state.js';
+import { createStore, type Store } from '../../components/state/store.js';
+import { messageOf } from '../../src/base/errors.js';
+import { copyToClipboard } from './clipboard.js';
+import { runEditor } from './editor.js';
+import type { EngineThread } from './engine-thread.js';
+import { Terminal } from './terminal.js';
+
+/** How long the engine gets to finish its writes when the pane is ended from outside. */
+const LAST_WRITES_MS = 1500;
+const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
+
+export interface Ending {
+  farewell?: string;
+  exitCode: number;
+}
+
+/** Shows the pane until it is quit, signalled or fails. In each case the terminal is left as it was found. */
+export async function openPane(engine: EngineThread, mode: Mode): Promise<Ending> {
+  const terminal = new Terminal();
+  process.once('exit', () => terminal.leave());
+  try {
+    const ending = await new Promise<Ending>((end, fail) => {
+      engine.ended.then(() => end({ exitCode: 1, farewell: 'The engine stopped. Start the pane again.' }), fail);
+      endWithTerminal(end);
+      show(engine, mode, terminal, end).catch(fail);
+    });
+    terminal.leave();
+    engine.send({ type: 'close' });
+    await (ending.exitCode === 0 ? engine.ended : Promise.race([engine.ended, delay(LAST_WRITES_MS)]));
+    return ending;
+  } finally {
+    terminal.leave();
+  }
+}
+
+async function show(
+  engine: EngineThread,
+  mode: Mode,
+  terminal: Terminal,
+  end: (ending: Ending) => void,
+): Promise<void> {
+  const store: Store = createStore(initialState(mode, terminal.size), {
+    look: (interest) => engine.send({ type: 'look', interest }),
+    perform(effect) {
+      if (effect.type === 'act') engine.send(effect);
+      else if (effect.type === 'quit') end({ farewell: effect.farewell, exitCode: 0 });
+      else if (terminal.entered) performOnTerminal(effect, terminal, store);
+    },
+  });
+  engine.listen(store.dispatch);
+  followTerminal(terminal, store);
+  terminal.enter();
+  // `debug` makes Ink hand over each frame whole and at once, with no throttle and no cursor movement of its own.
+  await render(<App store={store} colour={!process.env.NO_COLOR && process.env.TERM !== 'dumb'} />, {
+    stdout: terminal.frames,
+    debug: true,
+    interactive: true,
+    exitOnCtrlC: false,
+    patchConsole: false,
+    isScreenReaderEnabled: false,
+  }).waitUntilExit();
+}
+
+function performOnTerminal(effect: Effect, terminal: Terminal, store: Store): void {
+  if (effect.type === 'repaint') terminal.repaint();
+  if (effect.type === 'copy') copyToClipboard(effect.text);
+  // The whole job stops, as with a Ctrl-Z that the terminal handles: the shell may be waiting for a launcher.
+  if (effect.type === 'suspend' && process.platform !== 'win32') process.kill(0, 'SIGTSTP');
+  if (effect.type === 'edit') handOver(terminal, store, () => runEditor(effect.file, effect.line));
+}
+
+/** Lends the terminal out. `borrower` blocks this thread, so no key is read and nothing is drawn meanwhile. */
+function handOver(terminal: Terminal, store: Store, borrower: () => void): void {
+  terminal.leave();
+  try {
+    borrower();
+  } catch (error) {
+    store.dispatch({ type: 'failed', message: messageOf(error) });
+  }
+  terminal.enter();
+  // A resize in the meantime was told to whoever had the terminal.
+  if (process.platform !== 'win32') process.kill(process.pid, 'SIGWINCH');
+}
+
+function followTerminal(terminal: Terminal, store: Store): void {
+  process.stdout.on('resize', () => store.dispatch({ type: 'resize', size: terminal.size }));
+  // The terminal may have cropped the screen even if it is back at the size that was last seen here.
+  process.on('SIGWINCH', () => setImmediate(() => terminal.repaint()));
+  const suspend = (): void => {
+    // With no listener left, the signal has its usual effect.
+    handOver(terminal, store, () => process.kill(process.pid, 'SIGTSTP'));
+    process.once('SIGTSTP', suspend);
+  };
+  process.once('SIGTSTP', suspend);
+  process.on('SIGCONT', () => terminal.entered && terminal.enter());
+}
+
+function endWithTerminal(end: (ending: Ending) => void): void {
+  const endBy = (signal: (typeof ENDING_SIGNALS)[number]) => (): void =>
+    end({ exitCode: 128 + constants.signals[signal] });
+  for (const signal of ENDING_SIGNALS) process.once(signal, endBy(signal));
+  process.stdin.on('end', endBy('SIGHUP')).on('error', endBy('SIGHUP'));
+  process.stdout.on('error', endBy('SIGHUP'));
+}

@@ -1,0 +1,30 @@
+import { Box, Text } from 'ink';
+import { createContext, type ReactElement, use } from 'react';
+import type { Line } from './text/line.js';
+import { paint } from './text/paint.js';
+
+export const ColourContext = createContext(true);
+
+interface BlockProps {
+  lines: readonly Line[];
+  width: number;
+  height?: number;
+  /** The index of the line that is highlighted. */
+  selected?: number;
+}
+
+/**
+ * A rectangle of text, and the only leaf on the screen. It is a single element however many lines and styles it
+ * holds, because what a key costs in Ink grows with the number of elements.
+ */
+export function Block({ lines, width, height = lines.length, selected }: BlockProps): ReactElement {
+  const colour = use(ColourContext);
+  const rows = Array.from({ length: height }, (_, at) =>
+    paint(lines[at] ?? [], { width, colour, selected: at === selected }),
+  );
+  return (
+    <Box width={width} height={height} flexShrink={0}>
+      <Text wrap="truncate">{rows.join('\n')}</Text>
+    </Box>
+  );
+}

@@ -1,0 +1,49 @@
+import type { ReactElement } from 'react';
+import { counted } from '../src/base/wording.js';
+import { advice, type Body, Panel, type SlotProps, windowOf } from './Panel.js';
+import type { Match } from './protocol.js';
+import { rowLine } from './row-line.js';
+import { type FoundItem, foundItems, queryOf } from './state/found.js';
+import { LIST_MARGINS } from './state/pages.js';
+import { shownMark } from './state/picking.js';
+import type { State } from './state/state.js';
+import { clippedLeft } from './text/fit.js';
+import { bold, dim, type Line, type Span } from './text/line.js';
+
+const FINDING = ['Type part of a path or a symbol.', 'Enter jumps to it, Tab picks it.'];
+const COMMANDS = ['', 'Or run a command:', '/graph', '/codebase enable src/*', '/codebase-memory refresh'];
+
+export function FoundPanel({ state, slot }: SlotProps): ReactElement {
+  const total = queryOf(state) === undefined ? undefined : state.view.found?.total;
+  const note = total === undefined ? [] : [dim(counted(total, 'match', 'matches'))];
+  return <Panel slot={slot} title="Find" note={note} active {...bodyOf({ state, slot })} />;
+}
+
+function bodyOf({ state, slot }: SlotProps): Body {
+  const items = foundItems(state);
+  if (items.length > 0) {
+    return windowOf(items, slot, state.cursors.found, (item) => foundLine(state, item, slot.width - LIST_MARGINS));
+  }
+  if (queryOf(state) === undefined) return advice(slot, ...FINDING, ...(state.mode === 'pane' ? COMMANDS : []));
+  return advice(slot, state.view.found ? 'Nothing matches. Try fewer letters.' : 'Looking…');
+}
+
+function foundLine(state: State, { command, match }: FoundItem, width: number): Line {
+  if (!match) return [dim('run '), bold(command)];
+  const parts = { lead: [], label: highlighted(match), mark: shownMark(state, match.row), cut: clippedLeft };
+  return rowLine(match.row, parts, width);
+}
+
+function highlighted({ row, indexes }: Match): Line {
+  const spans: Span[] = [];
+  let at = 0;
+  // An accent stays with its letter.
+  for (const character of row.label.match(/\P{M}\p{M}*|\p{M}+/gu) ?? []) {
+    const tone = indexes.includes(at) ? 'match' : undefined;
+    const last = spans.at(-1);
+    if (last && last.tone === tone) last.text += character;
+    else spans.push({ text: character, tone });
+    at += character.length;
+  }
+  return spans;
+}

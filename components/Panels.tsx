@@ -1,0 +1,43 @@
+import { Box } from 'ink';
+import { Fragment, type ReactElement } from 'react';
+import { Block } from './Block.js';
+import { GraphPanel, IdentityPanel, PagePanel, PreviewPanel } from './EntryPanels.js';
+import { FoundPanel } from './FoundPanel.js';
+import type { SlotProps } from './Panel.js';
+import { layoutOf, type Slot } from './state/layout.js';
+import type { State } from './state/state.js';
+import { TreePanel } from './TreePanel.js';
+import { dim, type Line } from './text/line.js';
+
+const PANEL_OF: Readonly<Record<Slot['name'], (props: SlotProps) => ReactElement>> = {
+  resources: TreePanel,
+  found: FoundPanel,
+  graph: GraphPanel,
+  identity: IdentityPanel,
+  preview: PreviewPanel,
+  context: PagePanel,
+  page: PagePanel,
+};
+
+export function Panels({ state }: { state: State }): ReactElement {
+  return (
+    <Box>
+      {layoutOf(state).map((stack, column) => (
+        <Fragment key={stack[0]?.name}>
+          {column > 0 && <Block lines={divider(stack)} width={1} />}
+          <Box flexDirection="column">
+            {stack.map((slot) => {
+              const SlotPanel = PANEL_OF[slot.name];
+              return <SlotPanel key={slot.name} state={state} slot={slot} />;
+            })}
+          </Box>
+        </Fragment>
+      ))}
+    </Box>
+  );
+}
+
+/** The line to the left of a stack, which meets each of its rules. */
+function divider(stack: readonly Slot[]): Line[] {
+  return stack.flatMap(({ height }, at) => [[dim(at === 0 ? '┬' : '├')], ...Array<Line>(height - 1).fill([dim('│')])]);
+}

@@ -1,0 +1,22 @@
+import type { Mode } from '../protocol.js';
+import type { Panel, State } from '../state/state.js';
+
+/** Where the user is, as far as keys are concerned. */
+export type Place = Panel | 'page' | 'presets' | 'proposal' | 'find' | 'prompt';
+
+export interface Binding {
+  keys: readonly string[];
+  does: string;
+  run(state: State): State;
+  /** Its word in the footer, and where the footer offers it. */
+  hint?: Partial<Record<Place, string>>;
+  only?: Mode;
+  /** It acts on the row under the cursor, so it waits until the rows have arrived. */
+  needsRows?: boolean;
+}
+
+export interface KeyGroup {
+  title: string;
+  places: readonly Place[];
+  bindings: readonly Binding[];
+}

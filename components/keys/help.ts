@@ -1,0 +1,45 @@
+import { markSpan } from '../levels.js';
+import type { Entry, Mode, Page } from '../protocol.js';
+import { bold, dim, plain, type Span, toned } from '../text/line.js';
+import type { KeyGroup } from './binding.js';
+
+const KEY_CELLS = 10;
+const SHORT_NAMES: Readonly<Record<string, string>> = { up: '↑', down: '↓', left: '←', right: '→' };
+
+/** What the signs in the tree mean. */
+export const LEGEND: readonly (readonly [Span, string])[] = [
+  [markSpan('whole'), 'Whole: the full text'],
+  [markSpan('map'), 'Map: signatures, no bodies'],
+  [markSpan('tree'), 'Tree: paths only'],
+  [markSpan('mixed'), 'Something inside is picked'],
+  [markSpan('off'), 'Left out of a picked folder'],
+  [toned('warn', '↓map'), 'Reduced to this level to fit the budget'],
+  [toned('agent', 'agent'), 'Picked by the agent'],
+  [toned('accent', '•'), 'Changed on disk lately'],
+  [dim('~1.2k'), 'Tokens, estimated from the size of the text'],
+];
+
+export function helpPage(table: readonly KeyGroup[], mode: Mode): Page {
+  const sections = table.map(({ title, bindings }) =>
+    section(
+      title,
+      bindings
+        .filter(({ only }) => (only ?? mode) === mode)
+        .map(({ keys, does }) => [toned('accent', keys.map(shortName).join(' ')), does]),
+    ),
+  );
+  return { title: 'Keys', entries: [...sections, section('Signs', LEGEND)].flat().slice(0, -1) };
+}
+
+function section(title: string, rows: readonly (readonly [Span, string])[]): Entry[] {
+  if (rows.length === 0) return [];
+  const entries = rows.map(([sign, meaning]) => ({
+    line: [sign, plain(' '.repeat(Math.max(1, KEY_CELLS - sign.text.length)) + meaning)],
+    hang: KEY_CELLS,
+  }));
+  return [{ line: [bold(title)] }, ...entries, { line: [] }];
+}
+
+function shortName(key: string): string {
+  return SHORT_NAMES[key] ?? key.replace('ctrl-', '^');
+}

@@ -1,0 +1,35 @@
+import type { Found, Match } from '../protocol.js';
+import type { Item } from './cursor.js';
+import { memoised } from './memo.js';
+import { promptText, type State } from './state.js';
+
+/** A command to run, or a row that matched. */
+export type FoundItem = Item & ({ command: string; match?: undefined } | { command?: undefined; match: Match });
+
+const COMMAND = /^\/?((?:graph|codebase|codebase-memory)(?:\s.*)?)$/;
+
+/** The find line's text as a command, if it is one. */
+export function commandOf(state: State): string | undefined {
+  const typed = state.prompt?.kind === 'find' && state.mode === 'pane' ? promptText(state.prompt).trim() : '';
+  const line = COMMAND.exec(typed)?.[1];
+  return line && `/${line}`;
+}
+
+/** What the engine should look for. A bare `graph` is a command and may be part of a path too, so it gives both. */
+export function queryOf(state: State): string | undefined {
+  if (state.prompt?.kind !== 'find' || commandOf(state)?.includes(' ')) return undefined;
+  return promptText(state.prompt).trim() || undefined;
+}
+
+export function foundItems(state: State): readonly FoundItem[] {
+  return listFound(commandOf(state), queryOf(state) === undefined ? undefined : state.view.found);
+}
+
+export function currentFoundItem(state: State): FoundItem | undefined {
+  return foundItems(state)[state.cursors.found?.index ?? 0];
+}
+
+const listFound = memoised((command: string | undefined, found: Found | undefined): FoundItem[] => [
+  ...(command ? [{ stop: true, command }] : []),
+  ...(found?.matches ?? []).map((match) => ({ stop: true, id: match.row.id, match })),
+]);

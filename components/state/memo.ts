@@ -1,0 +1,10 @@
+/** Remembers the last result, so that a key which changes none of the arguments costs nothing. */
+export function memoised<Args extends readonly unknown[], Result>(
+  compute: (...args: Args) => Result,
+): (...args: Args) => Result {
+  let last: { args: Args; result: Result } | undefined;
+  return (...args) => {
+    if (!last || last.args.some((arg, at) => arg !== args[at])) last = { args, result: compute(...args) };
+    return last.result;
+  };
+}

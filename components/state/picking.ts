@@ -1,0 +1,55 @@
+import { isLevel, nextLevel } from '../levels.js';
+import type { Mark, Row } from '../protocol.js';
+import { currentEntry, currentRow, currentRowId } from './lists.js';
+import { act, type Candidate, type State, say, withOverlay } from './state.js';
+
+export function togglePick(state: State): State {
+  return changePick(state, 'toggle', (mark, row) => (isLevel(mark) ? 'none' : (row.usual ?? mark)));
+}
+
+export function cycleLevel(state: State): State {
+  return changePick(state, 'cycle', (mark, row) => nextLevel(mark, row.kind === 'symbol'));
+}
+
+/** The mark to draw: the one that the user has just asked for, until the engine has answered. */
+export function shownMark(state: State, row: Row): Mark {
+  return state.errands.findLast(({ guess }) => guess?.row === row.id)?.guess?.mark ?? row.mark;
+}
+
+export function toggleOnlyPicked(state: State): State {
+  const switched: State = { ...withOverlay(state, undefined), focus: 'resources', onlyPicked: !state.onlyPicked };
+  return switched.onlyPicked ? act(switched, { kind: 'locatePicks' }) : switched;
+}
+
+export function toggleCandidate(state: State): State {
+  return changeCandidate(state, (candidate) => ({ ...candidate, chosen: !candidate.chosen }));
+}
+
+export function cycleCandidate(state: State): State {
+  return changeCandidate(state, (candidate) => ({
+    ...candidate,
+    chosen: true,
+    level: nextLevel(candidate.level, false),
+  }));
+}
+
+export function acceptProposal(state: State): State {
+  const picks = state.overlay?.kind === 'proposal' ? state.overlay.candidates.filter(({ chosen }) => chosen) : [];
+  const closed = withOverlay(state, undefined);
+  return picks.length > 0 ? act(closed, { kind: 'accept', picks }) : say(closed, 'Nothing was picked.');
+}
+
+function changePick(state: State, kind: 'toggle' | 'cycle', expected: (mark: Mark, row: Row) => Mark): State {
+  const id = currentRowId(state);
+  if (id === undefined) return state;
+  const row = currentRow(state);
+  const guess = row?.usual && { row: id, mark: expected(shownMark(state, row), row) };
+  return act(state, { kind, row: id }, { guess });
+}
+
+function changeCandidate(state: State, change: (candidate: Candidate) => Candidate): State {
+  if (state.overlay?.kind !== 'proposal') return state;
+  const name = currentEntry(state)?.row;
+  const candidates = state.overlay.candidates.map((each) => (each.name === name ? change(each) : each));
+  return { ...state, overlay: { kind: 'proposal', candidates } };
+}

@@ -1,0 +1,42 @@
+import type { Outcome, Reply } from '../protocol.js';
+import { type State, say, withEffect, withOverlay } from './state.js';
+import { unfoldAll } from './tree.js';
+
+export function receive(state: State, reply: Reply): State {
+  if (reply.type === 'done') return conclude(state, reply.ticket, reply.outcome);
+  const { changes } = reply;
+  const isNewQuery = 'found' in changes && changes.found?.query !== state.view.found?.query;
+  return {
+    ...state,
+    view: { ...state.view, ...changes },
+    branches: withChanges(state.branches, reply),
+    cursors: isNewQuery ? { ...state.cursors, found: undefined } : state.cursors,
+  };
+}
+
+function withChanges(known: State['branches'], reply: Reply & { type: 'view' }): State['branches'] {
+  if (reply.branches.length === 0) return known;
+  const branches = new Map(known);
+  for (const [parent, rows] of reply.branches) {
+    if (rows) branches.set(parent, rows);
+    else branches.delete(parent);
+  }
+  return branches;
+}
+
+function conclude(before: State, ticket: number, outcome: Outcome): State {
+  const { message, error, page, proposal, unfold, edit, copy, farewell } = outcome;
+  const awaited = before.overlay?.kind === 'awaited' && before.overlay.ticket === ticket;
+  let state: State = { ...before, errands: before.errands.filter((errand) => errand.ticket !== ticket) };
+  if (awaited) {
+    const candidates = proposal?.map((proposed) => ({ ...proposed, chosen: true }));
+    state = withOverlay(state, candidates && { kind: 'proposal', candidates });
+  }
+  if (page) state = withOverlay(state, { kind: 'fixed', page });
+  if (unfold) state = unfoldAll(state, unfold);
+  if (edit) state = withEffect(state, { type: 'edit', ...edit });
+  if (copy !== undefined) state = withEffect(state, { type: 'copy', text: copy });
+  if (farewell !== undefined) state = withEffect(state, { type: 'quit', farewell });
+  if (error !== undefined) return say(state, error, true);
+  return message === undefined ? state : say(state, message);
+}

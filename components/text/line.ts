@@ -1,0 +1,31 @@
+export type Tone = 'dim' | 'accent' | 'whole' | 'map' | 'tree' | 'good' | 'warn' | 'bad' | 'agent' | 'match' | 'caret';
+
+export interface Span {
+  text: string;
+  tone?: Tone;
+  bold?: boolean;
+}
+
+/** One row of text. It may hold any character: whatever measures or paints it makes it printable first. */
+export type Line = readonly Span[];
+
+export function plain(text: string): Span {
+  return { text };
+}
+
+export function dim(text: string): Span {
+  return { text, tone: 'dim' };
+}
+
+export function bold(text: string): Span {
+  return { text, bold: true };
+}
+
+export function toned(tone: Tone, text: string): Span {
+  return { text, tone };
+}
+
+/** The parts that are not empty, with a separator between them. */
+export function joined(parts: readonly Line[], separator: Span = dim(' · ')): Line {
+  return parts.filter((part) => part.length > 0).flatMap((part, at) => (at === 0 ? part : [separator, ...part]));
+}

@@ -1,0 +1,87 @@
+import { stripVTControlCharacters } from 'node:util';
+import fc from 'fast-check';
+import { renderToString } from 'ink';
+import stringWidth from 'string-width';
+import { expect, test } from 'vitest';
+import { Screen } from '../../components/App.js';
+import { KEY_TABLE } from '../../components/keys/table.js';
+import { layoutOf } from '../../components/state/layout.js';
+import { wrapped } from '../../components/text/fit.js';
+import { paint } from '../../components/text/paint.js';
+import { fakePane } from './fake-engine.js';
+
+const SEED = { seed: 20_260_101 };
+const files = ['設計/設計書類設計書類設計.ts', 'a/b/c/d/e/f/deep.ts', 'red\x1b[31m.ts', 'two\nlines.ts', '🙂 a.ts'];
+const awkwardText = fc.string({ unit: fc.constantFrom(...'ab /\t\n\x1b設🙂', 'e\u0301', '👨‍👩‍👧'), maxLength: 80 });
+const size = fc.record({ columns: fc.integer({ min: 1, max: 150 }), rows: fc.integer({ min: 1, max: 36 }) });
+const keys = KEY_TABLE.flatMap(({ bindings }) => bindings.flatMap((binding) => binding.keys));
+const outcome = fc.oneof(
+  fc.record({ error: awkwardText }),
+  fc.record({
+    proposal: fc.array(fc.record({ name: awkwardText, level: fc.constant('map'), reasons: fc.array(awkwardText) })),
+  }),
+  awkwardText.map((text) => ({ page: { title: text, entries: [{ line: [{ text }], aside: [{ text }] }] } })),
+);
+const step = fc.oneof(
+  { weight: 12, arbitrary: fc.constantFrom(...keys, '設').map((key) => ({ type: 'key', key })) },
+  { weight: 4, arbitrary: fc.constant({ type: 'answer' }) },
+  size.map((next) => ({ type: 'resize', size: next })),
+  awkwardText.map((text) => ({ type: 'paste', text })),
+  outcome.map((ended) => ({ type: 'finish', outcome: ended })),
+);
+const run = fc.record({
+  mode: fc.constantFrom('pane', 'select'),
+  size,
+  faults: fc.array(awkwardText, { maxLength: 2 }),
+  steps: fc.array(step, { maxLength: 60, size: 'max' }),
+});
+
+function play({ mode, size, faults, steps }) {
+  const pane = fakePane({ files, mode, ...size, status: { faults } });
+  for (const event of steps) {
+    if (event.type === 'answer') pane.answer();
+    else if (event.type === 'finish') pane.finish(event.outcome);
+    else pane.store.dispatch(event);
+  }
+  pane.answer();
+  return pane.store.getState();
+}
+
+test('after any keys at any size, the frame fills the terminal exactly and holds no control character', () => {
+  const property = fc.property(run, (script) => {
+    const state = play(script);
+    const frame = renderToString(<Screen state={state} />, { columns: 200 });
+    const rows = stripVTControlCharacters(frame).split('\n');
+    expect(rows).toHaveLength(state.size.rows);
+    expect(Math.max(...rows.map((row) => stringWidth(row)))).toBeLessThanOrEqual(state.size.columns);
+    expect(rows.join('')).not.toMatch(/\p{Cc}/u);
+  });
+  fc.assert(property, { ...SEED, numRuns: 150 });
+});
+
+test('after any keys, every panel has room and no key is left waiting for an answer that has come', () => {
+  const property = fc.property(run, (script) => {
+    const state = play(script);
+    for (const { height } of layoutOf(state).flat()) expect(height).toBeGreaterThan(0);
+    if (state.overlay?.kind !== 'awaited') expect(state.typeahead).toEqual([]);
+  });
+  fc.assert(property, { ...SEED, numRuns: 600 });
+});
+
+test('a painted line is exactly as wide as asked', () => {
+  const property = fc.property(fc.array(awkwardText), fc.integer({ min: 0, max: 60 }), (texts, width) => {
+    const line = texts.map((text) => ({ text, tone: 'dim' }));
+    expect(stringWidth(paint(line, { width, colour: true }))).toBe(width);
+  });
+  fc.assert(property, SEED);
+});
+
+test('wrapping loses nothing but spaces, and every row fits', () => {
+  const property = fc.property(awkwardText, fc.integer({ min: 4, max: 40 }), (text, width) => {
+    const rows = wrapped([{ text }], width).map((line) => paint(line, { width, colour: false }));
+    expect(rows.join('').replaceAll(' ', '')).toBe(
+      paint([{ text }], { width: 400, colour: false }).replaceAll(' ', ''),
+    );
+  });
+  fc.assert(property, SEED);
+});

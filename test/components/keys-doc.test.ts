@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { LEGEND } from '../../components/keys/help.js';
+import { KEY_TABLE } from '../../components/keys/table.js';
+
+const PAGE = '../../docs/keys.md';
+const NAMES = { pgup: 'PgUp', pgdn: 'PgDn' };
+
+const capitalised = (word) => NAMES[word] ?? word[0].toUpperCase() + word.slice(1);
+const keyName = (key) => `\`${key.length === 1 ? key : key.split('-').map(capitalised).join('-')}\``;
+const table = (head, rows) => [`| ${head} |`, '|---|---|', ...rows.map((row) => `| ${row.join(' | ')} |`)].join('\n');
+
+const keyTables = KEY_TABLE.map(({ title, bindings }) => {
+  const rows = bindings.map(({ keys, does, only }) => [
+    keys.map(keyName).join(' '),
+    only === 'select' ? `In \`select\`: ${does.toLowerCase()}` : does,
+  ]);
+  return `### ${title}\n\n${table('Key | Does', rows)}`;
+});
+const signs = table(
+  'Sign | Means',
+  LEGEND.map(([{ text }, meaning]) => [`\`${text}\``, meaning]),
+);
+
+// After a change to the tables, `npx vitest run keys-doc -u` rewrites the page.
+test('docs/keys.md shows the keys and signs of the code', async () => {
+  const page = readFileSync(new URL(PAGE, import.meta.url), 'utf8');
+  const [, before] = /^([\s\S]*?)## Keys\n/.exec(page);
+  await expect(`${before}## Keys\n\n${keyTables.join('\n\n')}\n\n## Signs\n\n${signs}\n`).toMatchFileSnapshot(PAGE);
+});
+
+test('no binding is hidden behind an earlier one in every place', () => {
+  const taken = new Set();
+  const hidden = KEY_TABLE.flatMap(({ places, bindings }) =>
+    bindings.flatMap(({ keys, only, does }) =>
+      keys.flatMap((key) => {
+        const uses = places.flatMap((place) =>
+          (only ? [only] : ['pane', 'select']).map((mode) => `${mode} ${place} ${key}`),
+        );
+        const free = uses.filter((use) => !taken.has(use));
+        for (const use of free) taken.add(use);
+        return free.length === 0 ? [`${key}: ${does}`] : [];
+      }),
+    ),
+  );
+  expect(hidden).toEqual([]);
+});

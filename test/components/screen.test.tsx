@@ -1,0 +1,161 @@
+import stringWidth from 'string-width';
+import { describe, expect, test } from 'vitest';
+import { drawnPane } from './fake-engine.js';
+
+const agents = [{ name: 'claude', state: 'sent' }];
+
+describe('layout', () => {
+  test('stacks the panels when narrow', () => {
+    const pane = drawnPane({
+      status: { agents, picks: 2 },
+      rowExtras: {
+        'src/': { mark: 'mixed', tokens: 8100, estimated: false },
+        'src/api/': { mark: 'map', tokens: 2300, estimated: false },
+        'src/api/orders.ts': { mark: 'whole', estimated: false, changed: true, byAgent: true },
+        'src/api/users.ts': { mark: 'map', estimated: false, reducedTo: 'tree' },
+      },
+    });
+    pane.press('l', 'j', 'l', 'j');
+    expect(`\n${pane.screen()}`).toMatchInlineSnapshot(`
+      "
+      shop  ████░░ 19.4k/32k           claude ✓ sent
+      ─ Resources ──────────────────────── 2 picks ─
+        ▾ [~] src/                             8.1k
+          ▾ [M] api/                           2.3k
+      ›       [W] orders.ts • agent             910
+              [M] users.ts ↓tree                910
+          ▸ [ ] db/                            ~910
+        ▸ [ ] test/                            ~910
+          [ ] README.md                        ~910
+
+
+
+      ─ Graph ──────────────────────────────────────
+        214 files · 2 cycles
+        entry src/main.ts
+      ─ Identity ───────────────────────────────────
+        SOUL.md                                 120
+      space pick  m level  / find  g graph  ? help"
+    `);
+  });
+
+  test('sets them side by side, with a preview, from 100 columns', () => {
+    const pane = drawnPane({ columns: 100, rows: 14, status: { agents } });
+    pane.press('end');
+    expect(`\n${pane.screen()}`).toMatchInlineSnapshot(`
+      "
+      shop  ████████████░░░░░░░░ 19.4k/32k                                                   claude ✓ sent
+      ─ Resources ───────────────────── no picks ─┬─ Graph ───────────────────────────────────────────────
+        ▸ [ ] src/                           ~910 │  214 files · 2 cycles
+        ▸ [ ] test/                          ~910 │  entry src/main.ts
+      ›   [ ] README.md                      ~910 ├─ Identity ────────────────────────────────────────────
+                                                  │  SOUL.md                                          120
+                                                  ├─ Preview ───────────────────────────────── README.md ─
+                                                  │  text of README.md
+                                                  │
+                                                  │
+                                                  │
+                                                  │
+                                                  │
+      space pick  m level  / find  g graph  enter open  tab panel  s suggest  b branch  d deps  ? help"
+    `);
+    expect(drawnPane({ columns: 99 }).screen()).not.toContain('Preview');
+  });
+
+  test('keeps all three panels at 30x8', () => {
+    expect(`\n${drawnPane({ columns: 30, rows: 8, status: { agents } }).screen()}`).toMatchInlineSnapshot(`
+      "
+      shop  ████░░ 19.4k/32k  ✓ sent
+      ─ Resources ─────── no picks ─
+      › ▸ [ ] src/             ~910
+        ▸ [ ] test/            ~910
+          [ ] README.md        ~910
+      ─ Graph ─ 214 files · 2 cyc… ─
+      ─ Identity ───────── SOUL.md ─
+      space pick  m level  ? help"
+    `);
+  });
+
+  test('says so when it is too small', () => {
+    expect(drawnPane({ columns: 12, rows: 4 }).screen()).toMatch(/^Too small\./);
+  });
+
+  test('Tab enlarges each panel in turn and ends on the context', () => {
+    const pane = drawnPane();
+    pane.press('tab');
+    expect(pane.screen()).toContain('Entry points');
+    pane.press('tab');
+    expect(pane.cursorLine()).toContain('SOUL.md');
+    pane.press('tab', 'j', 'j');
+    expect(pane.screen()).toMatch(/─ context.*\n {2}line 3\n/);
+    pane.press('tab');
+    expect(pane.cursorLine()).toContain('src/');
+  });
+});
+
+describe('header', () => {
+  test('offers to connect when no agent is', () => {
+    expect(drawnPane({ status: { agents: [] } }).screen()).toMatch(/^.*C connect/);
+  });
+
+  test('names each agent when there is room, and else the one furthest behind', () => {
+    const status = { agents: [...agents, { name: 'codex', state: 'pending' }] };
+    expect(drawnPane({ status, columns: 80 }).screen()).toMatch(/^.*claude ✓ sent {2}codex … pending\n/);
+    expect(drawnPane({ status, columns: 30 }).screen()).toMatch(/^.*19\.4k\/32k +… pending\n/);
+  });
+
+  test('shows a fault whatever keys are pressed', () => {
+    const pane = drawnPane({ status: { faults: ['not saved: the disk is full', 'another'] } });
+    pane.press('j', 'tab');
+    expect(pane.screen().split('\n')[1]).toMatch(/^! not saved: the disk is full +\+1$/);
+  });
+
+  test('shows progress only while indexing', () => {
+    const pane = drawnPane({ columns: 60 });
+    pane.store.dispatch({ type: 'view', branches: [], changes: { progress: { done: 500, total: 2000 } } });
+    expect(pane.screen()).toContain('indexing 500/2,000 ██░░░░░░');
+    pane.store.dispatch({ type: 'view', branches: [], changes: { progress: undefined } });
+    expect(pane.screen()).not.toContain('indexing');
+  });
+});
+
+describe('text', () => {
+  test('a control character is drawn as an escape, on one row', () => {
+    const pane = drawnPane({ files: ['red\x1b[31m.ts', 'two\nlines.ts'] });
+    expect(pane.screen()).toMatch(/red\\x1b\[31m\.ts.*\n.*two\\nlines\.ts/);
+  });
+
+  test('wide characters keep the sizes in one column', () => {
+    const files = ['設計書類設計書類設計書類設計書類.ts', 'cafe\u0301.ts', '🙂 a.ts', '👨‍👩‍👧.ts', 'plain.ts'];
+    for (let columns = 20; columns <= 40; columns++) {
+      const rows = drawnPane({ files, columns }).screen().split('\n').slice(2, 7);
+      expect(rows.map((row) => stringWidth(row))).toEqual(files.map(() => columns - 1));
+    }
+  });
+
+  test('without colour, nothing but weight and inversion is used and the text is the same', () => {
+    const options = { status: { agents }, rowExtras: { 'src/': { mark: 'map' } } };
+    const [coloured, bare] = [drawnPane(options), drawnPane({ ...options, colour: false })];
+    expect(coloured.styled()).toMatch(/\[3\d[;m]/);
+    expect(bare.styled()).not.toMatch(/\[[34]\d[;m]/);
+    expect(bare.screen()).toBe(coloured.screen());
+  });
+
+  test('a long error is shown whole, until the next key', () => {
+    const pane = drawnPane({ columns: 30 });
+    pane.press('u');
+    pane.finish({ error: 'Nothing matches "scr". Did you mean src, or perhaps test?' });
+    expect(pane.screen().replaceAll('\n', ' ')).toContain('Nothing matches "scr". Did you mean src, or perhaps test?');
+    pane.press('j');
+    expect(pane.screen()).toMatch(/\? help$/);
+  });
+
+  test('empty states say what to do', () => {
+    const pane = drawnPane({ files: [], columns: 60 });
+    expect(pane.screen()).toContain('Add one');
+    pane.press('o');
+    expect(pane.screen()).toContain('Press o');
+    pane.press('/', 'z');
+    expect(pane.screen()).toContain('Try fewer letters');
+  });
+});

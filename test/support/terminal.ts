@@ -1,0 +1,81 @@
+// A real terminal for tests: tmux, on a socket of its own.
+import { execFileSync, spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { quote } from 'shell-quote';
+import { expect, onTestFinished } from 'vitest';
+import { BIN } from './project.js';
+
+export const HAS_TMUX = spawnSync('tmux', ['-V']).status === 0;
+
+/** The built binary with these arguments, as a shell command. */
+export const commandLine = (...args) => quote([process.execPath, BIN, ...args]);
+
+/** A shell in `cwd`, in a tmux server that ends with the test. `config` holds lines for tmux.conf. */
+export function openTerminal(cwd, { columns = 80, rows = 24, env = {}, config = '' } = {}) {
+  const folder = mkdtempSync(join(process.env.TEST_SCRATCH, 'tmux-'));
+  const [socket, configFile, recording] = ['socket', 'tmux.conf', 'bytes'].map((name) => join(folder, name));
+  writeFileSync(configFile, `set -g status off\nset -g escape-time 0\n${config}\n`);
+  const options = { cwd, encoding: 'utf8', env: { ...process.env, LC_ALL: 'C.UTF-8', PS1: '$ ', ...env } };
+  const tmux = (...args) => execFileSync('tmux', ['-u', '-S', socket, '-f', configFile, ...args], options);
+  const size = ['-x', String(columns), '-y', String(rows)];
+  const pane = tmux('new-session', '-d', '-P', '-F', '#{pane_id}', ...size, "PS1='$ ' bash --norc --noprofile").trim();
+  const shell = Number(tmux('display-message', '-p', '-t', pane, '#{pane_pid}'));
+  onTestFinished(async () => {
+    const running = childrenOf(shell);
+    spawnSync('tmux', ['-S', socket, 'kill-server']);
+    await expect.poll(() => running.filter(isAlive)).toEqual([]);
+  });
+
+  const terminal = {
+    tmux,
+    socket,
+    pane,
+    /** Presses keys by their tmux names, such as `Down`, `Space` or `C-c`. */
+    press: (...keys) => void tmux('send-keys', '-t', pane, ...keys),
+    type: (text) => void tmux('send-keys', '-t', pane, '-l', '--', text),
+    /** Types a line and presses Enter. */
+    enter: (line) => terminal.type(`${line}\r`),
+    paste(text) {
+      tmux('set-buffer', '--', text);
+      tmux('paste-buffer', '-p', '-d', '-t', pane);
+    },
+    resize: (width, height) => void tmux('resize-window', '-t', pane, '-x', String(width), '-y', String(height)),
+    /** The text on screen. `flags` go to capture-pane: `-e` keeps the colours, `-S -` adds the scrollback. */
+    screen: (...flags) => tmux('capture-pane', '-p', '-t', pane, ...flags),
+    /** Waits until the screen shows a string or matches a pattern. */
+    sees: (wanted) => expect.poll(() => terminal.screen()).toMatch(wanted),
+    lacks: (unwanted) => expect.poll(() => terminal.screen()).not.toMatch(unwanted),
+    /** The value of a tmux format, such as `alternate_on`. */
+    flag: (name) => tmux('display-message', '-p', '-t', pane, `#{${name}}`).trim(),
+    /** Starts recording, and returns a function that gives the bytes written since. */
+    record() {
+      tmux('pipe-pane', '-t', pane, `cat > ${quote([recording])}`);
+      return () => (existsSync(recording) ? readFileSync(recording, 'utf8') : '');
+    },
+    /** The id of the process that the shell is running. */
+    programId: () => childrenOf(shell)[0],
+  };
+  return terminal;
+}
+
+/** Starts the pane in a project and waits for its tree. The shell reports `exit N` when it ends. */
+export async function openPane(project, { args = [], ...options } = {}) {
+  const terminal = openTerminal(project.root, options);
+  terminal.enter(`${commandLine(...args)}; echo "exit $?"`);
+  await terminal.sees(/─ Resources.*\n(?!.*Listing files)/);
+  return terminal;
+}
+
+/** A process that has ended but has not been waited for counts as gone. */
+export function isAlive(id) {
+  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(id)], { encoding: 'utf8' }).stdout.trim());
+}
+
+function childrenOf(id) {
+  return execFileSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' })
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/).map(Number))
+    .filter(([, parent]) => parent === id)
+    .map(([child]) => child);
+}
