@@ -29,12 +29,12 @@ async function compare(root) {
   const disputed = more.filter(([, { from, to }]) => SCRIPT.test(from) && SCRIPT.test(to));
   const differing = more.filter(([, { from, specifier, to }]) => (theirs.resolve(from, specifier) ?? to) !== to);
   const isBehindTypes = ([, { from, specifier, to }]) =>
-    /\.d\.[cm]?ts$/.test(theirs.resolve(from, specifier)) && /\.[cm]?js$/.test(to);
+    /\.d\.[cm]?ts$/.test(theirs.resolve(from, specifier)) && /\.([cm]?js|svelte|vue)$/.test(to);
   const contradicted = differing.filter((edge) => !isBehindTypes(edge));
   const unconfirmed = disputed.filter(([, { from, specifier }]) => theirs.resolve(from, specifier) === undefined);
   const found = theirs.edges.size - missed.length;
 
-  console.log(`${root}: ${ours.files} files, parsed in ${ours.parseMs} ms and resolved in ${ours.resolveMs} ms of CPU`);
+  console.log(`${root}: ${ours.files} files`);
   console.log(
     `  found ${found} of the compiler's ${theirs.edges.size} edges (${((100 * found) / theirs.edges.size).toFixed(2)}%)`,
   );
@@ -60,20 +60,16 @@ async function ourEdges(root, paths) {
     lstatSync(join(root, path), { throwIfNoEntry: false })?.isFile()
       ? decodeText(readFileSync(join(root, path)))
       : undefined;
-  const result = { edges: new Map(), unresolved: [], partial: [], warnings: [], files: 0, parseMs: 0, resolveMs: 0 };
+  const result = { edges: new Map(), unresolved: [], partial: [], warnings: [], files: 0 };
   const scripts = paths.filter((path) => languageOf(path) && familyOf(languageOf(path)) === typescript.id);
-  const texts = scripts.map((path) => read(path) ?? '');
   const imports = new Map();
-  let started = process.cpuUsage();
-  for (const [index, path] of scripts.entries()) {
-    const facts = await parseFile(languageOf(path), path, texts[index]);
+  for (const path of scripts) {
+    const facts = await parseFile(languageOf(path), path, read(path) ?? '');
     imports.set(path, facts.imports);
     if (facts.partial) result.partial.push(path);
   }
   result.files = scripts.length;
-  result.parseMs = cpuMsSince(started);
 
-  started = process.cpuUsage();
   const known = new Set(paths);
   const warn = (path, message) => result.warnings.push(`${path}: ${message}`);
   const resolver = (await typescript.loadResolver())({
@@ -93,13 +89,7 @@ async function ourEdges(root, paths) {
         if (to !== from) result.edges.set(`${from} -> ${to}`, { from, to, specifier });
     }
   }
-  result.resolveMs = cpuMsSince(started);
   return result;
-}
-
-function cpuMsSince(started) {
-  const { user, system } = process.cpuUsage(started);
-  return Math.round((user + system) / 1000);
 }
 
 function show(title, lines) {

@@ -27,6 +27,12 @@ describe('half-written source', () => {
       '<<<<<<< ours\nfunction one() {}\n=======\nfunction two() {}\n>>>>>>> theirs',
       ['one function 4-4', 'two function 6-6'],
     ],
+    [
+      'a stray line at the margin',
+      'class Mid {\n  one() {}\nto do +\n  two() {}\n}',
+      ['Mid class 3-7', 'Mid.one method 4-4', 'Mid.two method 6-6'],
+    ],
+    ['a broken class header', 'class Mid extends a. {\n  one() {}\n}', ['Mid class 3-5', 'Mid.one method 4-4']],
     ['a template with text at the margin', 'const mid = `\nfunction no() {\n`;\n+', ['mid constant 3-5']],
   ])('reads around %s', async (_, middle, expected) => {
     const text = around(middle);

@@ -161,6 +161,24 @@ export default { run() {} };`;
     });
   });
 
+  it('joins lines into code that is still valid', async () => {
+    const text = `function a(
+  mode:
+    | 'on'
+    | 'off',
+  size: {
+    wide: number // no semicolon
+    tall?: Array<number>
+    fit(): void;
+  },
+) {}
+type Key = ${Array.from({ length: 99 }, (_, n) => n).join(' | ')};`;
+    expect(await field('signature', 'a.ts', text)).toEqual({
+      a: "function a(mode: 'on' | 'off', size: { wide: number; tall?: Array<number>; fit(): void })",
+      Key: 'type Key = 0 | 1 | 2 | …',
+    });
+  });
+
   it('takes only the comment that speaks of the declaration', async () => {
     const text = `/** @license MIT */
 function a() {} // about a

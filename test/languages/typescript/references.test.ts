@@ -119,10 +119,11 @@ function later() { return require('./4'); }
 (function () { require('./5'); })();
 module.exports = { ...require('./6'), g: require('./7') };
 /** @param {import('./8').H} h taken from './prose' */
+/** @import { I } from '@x/9' */
 require(name);`;
     expect(await imports(text, 'a.js')).toEqual([
       ...['value ./1 *=a', 'value ./2 b=b c=d', 'value ./3 f=e', 'dynamic ./4', 'value ./5'],
-      ...['value ./6 *=* passed on', 'value ./7 *=g passed on', 'type ./8', 'dynamic name computed'],
+      ...['value ./6 *=* passed on', 'value ./7 *=g passed on', 'type ./8', 'type @x/9', 'dynamic name computed'],
     ]);
   });
 

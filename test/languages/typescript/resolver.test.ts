@@ -122,6 +122,11 @@ describe('configs', () => {
     expect(result.edges).toEqual(['a.ts -> b.ts']);
   });
 
+  it('gives up on imports that lead in a circle', async () => {
+    const manifest = json({ imports: { '#a': '#b', '#b': '#a' } });
+    expect((await link({ 'package.json': manifest, 'a.ts': importing('#a') })).unresolved).toEqual(['a.ts: #a']);
+  });
+
   it('tells a package from an alias that leads nowhere', async () => {
     const { unresolved, edges } = await link({
       'tsconfig.json': json({ compilerOptions: { paths: { '@app/*': ['./src/*'] } } }),

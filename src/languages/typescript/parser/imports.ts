@@ -1,13 +1,13 @@
 import type { ImportDeclaration, Node, Program } from 'oxc-parser';
 import { shortened } from '../../../base/wording.js';
 import type { Binding, Import, ImportKind } from '../../facts.js';
-import { dottedName, keyName, loadedBy, moduleLoadIn, stringOf } from './nodes.js';
+import { commonJsExport, keyName, loadedBy, moduleLoadIn, stringOf } from './nodes.js';
 import type { Dialect } from './oxc.js';
 import type { Source } from './source.js';
 
 const COMPUTED_LENGTH = 120;
 const REFERENCE_PATH = /^\/\s*<reference\s+path\s*=\s*['"]([^'"]+)/;
-const JSDOC_IMPORT = /@\w+\s*\{[^@]*|@import\b[^@]*/g;
+const JSDOC_IMPORT = /@(?:\w+\s*\{|import\b)(?:[^@]|(?<!\s)@)*/g;
 const JSDOC_SPECIFIER = /(?:\bimport\(|\bfrom)\s*['"]([^'"\n]+)['"]/g;
 
 /** The imports of one file. The walk over its tree hands in each node that may be one. */
@@ -96,8 +96,8 @@ export class ImportList {
 
   /** Notes the modules that `module.exports = …` or `exports.name = …` passes on. */
   passOn(target: Node, value: Node): void {
-    const match = /^(?:module\.exports|exports(?=\.))(?:\.([^.]+))?$/.exec(dottedName(target) ?? '');
-    if (!match) return;
+    const name = commonJsExport(target);
+    if (name === undefined) return;
     const reexport = (local: string | undefined, from: Node): void => {
       const loaded = moduleLoadIn(from);
       if (!loaded || local === undefined) return;
@@ -105,8 +105,8 @@ export class ImportList {
       const bindings = [{ imported, local: local === '*' && imported !== '*' ? 'default' : local }];
       this.uses.set(loaded.load, { bindings, reexport: true });
     };
-    reexport(match[1] ?? '*', value);
-    if (match[1] !== undefined || value.type !== 'ObjectExpression') return;
+    reexport(name === 'default' ? '*' : name, value);
+    if (name !== 'default' || value.type !== 'ObjectExpression') return;
     for (const part of value.properties) {
       if (part.type === 'SpreadElement') reexport('*', part.argument);
       else reexport(keyName(part.key, part.computed), part.value);

@@ -15,6 +15,8 @@ const MOST_LEVELS = 6;
 const MOST_CHARACTERS_PARSED = 24 * 1024 * 1024;
 const COST_OF_A_PARSE = 200;
 const CONTINUES = /^(?:[)\]}>{.?:|&]|<\/|\/>|(?:else|catch|finally)\b(?!\s*:))/;
+const DECLARES =
+  /^(?:@|(?:import|export|const|let|var|function|async|class|abstract|interface|type|enum|namespace|declare|module|exports)\b)/;
 const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
 
 /**
@@ -27,7 +29,7 @@ export function mended(text: string, dialect: Dialect): string {
     allowance -= candidate.length + COST_OF_A_PARSE;
     return allowance > 0 && syntaxOf(candidate, dialect) !== undefined;
   };
-  const lines = linesOf(text);
+  const lines = withStraysIndented(linesOf(text));
   const blocks = blocksOf(lines).map((block) => mendBlock(block, parses, 1));
   // Two statements that parse apart can still run together, and a semicolon parts them.
   return parses(blocks.join('\n')) ? blocks.join('\n') : blocks.join('\n;');
@@ -42,6 +44,23 @@ function linesOf(text: string): Line[] {
       start += code.length + 1;
       return { text: line, code: code.trim(), indent: line.search(/\S|$/) };
     });
+}
+
+/** A line at the margin of a block that is still open belongs inside it, unless it starts a declaration. */
+function withStraysIndented(lines: Line[]): Line[] {
+  let inner: number | undefined;
+  let open = false;
+  for (const line of lines) {
+    if (line.code === '') continue;
+    if (line.indent > 0) inner = line.indent;
+    else if (open && inner !== undefined && !/^[)\]}>]/.test(line.code) && !DECLARES.test(line.code))
+      line.indent = inner;
+    else {
+      open = /[{([]$/.test(line.code);
+      inner = undefined;
+    }
+  }
+  return lines;
 }
 
 /** Splits before each line that starts something new. Comments and decorators go with what follows them. */
@@ -71,7 +90,10 @@ function mendBlock(block: readonly Line[], parses: Check, level: number): string
   const runs = runsOf(block, (line, index) => index < lead || isFrame(line));
   const parts = runs.map((run, index) => (index % 2 === 0 ? frameText(run) : blank(textOf(run))));
   const ending = endingsOf(block.filter(isFrame)).find((candidate) => parses(parts.join('\n') + candidate));
-  if (ending === undefined) return headAlone(block, head, parses);
+  if (ending === undefined) {
+    const plain = withPlainHead(head);
+    return plain ? mendBlock(block.with(lead, plain), parses, level) : headAlone(block, head, parses);
+  }
   for (let index = 1; index < runs.length; index += 2) {
     const fits: Check = (inner) => parses(parts.with(index, inner).join('\n') + ending);
     const inner = blocksOf(runs[index] ?? []).map((child) => mendBlock(child, fits, level + 1));
@@ -102,6 +124,13 @@ function endingsOf(lines: readonly Line[]): string[] {
   }
   const closers = open.reverse().join('');
   return [closers, `${closers} {}`];
+}
+
+/** `class Cart {` for `class Cart extends {`, which saves its members. */
+function withPlainHead(head: Line): Line | undefined {
+  const declared = /^[\w ]*\b(?:class|interface|enum) +[\w$]+/.exec(head.code)?.[0];
+  const code = `${declared} {`;
+  return declared && code !== head.code ? { text: code, code, indent: head.indent } : undefined;
 }
 
 /** The last resort keeps only the name that the block declares, or the module that it imports. */

@@ -8,7 +8,7 @@ const STACK_BYTES = (resourceLimits.stackSizeMb ?? 4) * 1024 * 1024;
 const PREFIXES = '? = ! ~ : if for while do with new typeof keyof void delete await yield extends'.split(' ');
 const STATEMENT_END = String.raw`;(?!\s*else\b)|(?<=[\w")\]}])\n(?=\s*(?!else\b)[\w$])|(?<=\})\s*(?=(?:function|class|if|for|var|let|const)\b)`;
 const TOKEN = new RegExp(
-  String.raw`(${STATEMENT_END})|</|/>|[-+*/%&|^.<>()[\]{},?=!~:]|\b(?:${PREFIXES.filter((word) => word.length > 1).join('|')})\b`,
+  String.raw`(${STATEMENT_END})|</|/>|[-+*/%&|^.<>()[\]{},?=!~:]|\b(?:as|satisfies|in|instanceof|${PREFIXES.filter((word) => word.length > 1).join('|')})\b`,
   'g',
 );
 
@@ -28,7 +28,9 @@ export function overflowsStack(text: string): boolean {
   if (text.length * COST.bracket < STACK_BYTES) return false;
   const code = masked(text, { keepInterpolations: true });
   const outer: Level[] = [];
-  let level: Level = { outside: 0, operators: 0, angles: 0 };
+  // Templates that follow each other directly are a chain of tagged calls, which the mask hides.
+  const tagged = text.split('``').length * COST.chain;
+  let level: Level = { outside: tagged, operators: 0, angles: 0 };
   for (const [token, statementEnd] of code.matchAll(TOKEN)) {
     if (statementEnd !== undefined) level.operators = level.angles = 0;
     else if ('([{'.includes(token)) {

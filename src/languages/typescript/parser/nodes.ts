@@ -133,3 +133,9 @@ export function moduleLoadIn(value: Node): { load: Node; member?: string } | und
   const load = loaded.type === 'AwaitExpression' ? unwrapped(loaded.argument) : loaded;
   return stringOf(loadedBy(load)) === undefined ? undefined : { load, member };
 }
+
+/** The name that an assignment to `target` exports: `default` for `module.exports` itself. */
+export function commonJsExport(target: Node): string | undefined {
+  const match = /^(?:module\.exports|exports(?=\.))(?:\.([^.]+))?$/.exec(dottedName(target) ?? '');
+  return match ? (match[1] ?? 'default') : undefined;
+}

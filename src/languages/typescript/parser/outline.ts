@@ -1,6 +1,15 @@
 import type { AssignmentExpression, Node, ObjectPropertyKind, Program, VariableDeclaration } from 'oxc-parser';
 import type { CodeSymbol, Export } from '../../facts.js';
-import { declaredBy, dottedName, isFunction, keyName, moduleLoadIn, stringOf, unwrapped } from './nodes.js';
+import {
+  commonJsExport,
+  declaredBy,
+  dottedName,
+  isFunction,
+  keyName,
+  moduleLoadIn,
+  stringOf,
+  unwrapped,
+} from './nodes.js';
 import type { Source } from './source.js';
 import { SymbolMaker } from './symbol-maker.js';
 
@@ -8,8 +17,6 @@ export interface Outline {
   symbols: CodeSymbol[];
   exports: Export[];
 }
-
-const COMMONJS_EXPORT = /^(?:module\.exports|exports(?=\.))(?:\.([^.]+))?$/;
 
 export function outlineOf(program: Program, source: Source): Outline {
   return new OutlineReader(source).read(program.body);
@@ -123,15 +130,13 @@ class OutlineReader {
     const target = dottedName(node.left) ?? '';
     let value = unwrapped(node.right);
     while (value.type === 'AssignmentExpression') value = unwrapped(value.right);
-    const exported = COMMONJS_EXPORT.exec(
-      node.right.type === 'AssignmentExpression' && target === 'exports' ? 'module.exports' : target,
-    );
-    if (exported) {
+    const chained = target === 'exports' && node.right.type === 'AssignmentExpression' ? node.right : node;
+    const name = commonJsExport(chained.left);
+    if (name !== undefined) {
       // Compiled modules announce their names with `exports.a = exports.b = void 0`.
-      if (value.type === 'UnaryExpression' && value.operator === 'void') return;
-      if (exported[1] === undefined && value.type === 'ObjectExpression') this.exportProperties(value.properties);
-      else if (exported[1] !== '__esModule')
-        this.exportValue(exported[1] ?? 'default', value, statement, `${target} =`);
+      if (name === '__esModule' || (value.type === 'UnaryExpression' && value.operator === 'void')) return;
+      if (name === 'default' && value.type === 'ObjectExpression') this.exportProperties(value.properties);
+      else this.exportValue(name, value, statement, `${target} =`);
     } else if (target.includes('.')) this.addAssignedMember(target, value, statement);
   }
 
@@ -179,8 +184,8 @@ class OutlineReader {
   /** `var app = module.exports = {}`. */
   private exportAlias(assignment: Node, local: string): void {
     for (let node = assignment; node.type === 'AssignmentExpression'; node = node.right) {
-      const exported = COMMONJS_EXPORT.exec(dottedName(node.left) ?? '');
-      if (exported) this.offer(exported[1] ?? 'default', local);
+      const name = commonJsExport(node.left);
+      if (name !== undefined) this.offer(name, local);
     }
   }
 

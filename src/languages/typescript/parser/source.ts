@@ -6,6 +6,9 @@ const DIRECTIVE =
   /^[\s*/]*(?:eslint|biome-ignore|prettier-ignore|oxlint|tslint|@ts-|istanbul |[cv]8 ignore|#(?:end)?region|[#@]__\w+__|<reference )/;
 const FILE_HEADER = /@(?:license|file|fileoverview|module|packageDocumentation)\b|SPDX-License|^[\s*!]*Copyright\b/;
 
+/** A line break that alone parts two members of an object type. */
+const MEMBER_BREAK = /(?<=[\w)\]}'"]|[^=]>)[ \t]*\n(?=\s*(?:readonly )?(?:[\w$]+|'[^'\n]*'|\[[^\]\n]*\])\??[:(])/g;
+
 /** The text of one file, by offset: its lines, and its code apart from its comments. */
 export class Source {
   private readonly lineStarts: number[] = [0];
@@ -35,7 +38,8 @@ export class Source {
       if (/^[,;)]/.test(this.text.charAt(at))) code = code.trimEnd();
       else if (/[\s(<]/.test(code.slice(-1))) while (this.text[at] === ' ') at++;
     }
-    return oneLine(code + this.text.slice(at, end));
+    code += this.text.slice(at, end);
+    return code.includes('\n') ? joined(code) : code.trim();
   }
 
   /** The block comment, or the run of line comments, that stands directly above an offset. */
@@ -64,6 +68,12 @@ export class Source {
     if (!gap.includes('\n')) return isDoc;
     return this.text.slice(this.lineStarts[this.lineAt(comment.start) - 1], comment.start).trim() === '';
   }
+}
+
+/** Drops the punctuation that only a layout on several lines needs, and adds what only one line needs. */
+function joined(code: string): string {
+  const separated = code.includes('{') ? code.replace(MEMBER_BREAK, ';\n') : code;
+  return oneLine(separated.replace(/([:=(<,]|=>)[ \t]*\n\s*[|&] /g, '$1\n').replace(/;[ \t]*\n\s*\}/g, '\n}'));
 }
 
 function countBelow(sorted: readonly number[], limit: number): number {

@@ -19,7 +19,7 @@ import {
   unwrapped,
 } from './nodes.js';
 import type { Source } from './source.js';
-import { briefOf, functionHead, shortCode, wrappedFunction } from './values.js';
+import { briefOf, briefOfType, functionHead, wrappedFunction } from './values.js';
 
 /** A name that is given a value: a variable, a field, a property or a default export. */
 export interface Holder {
@@ -34,8 +34,6 @@ export interface Holder {
 }
 
 type Member = Class['body']['body'][number];
-
-const SHORT_TYPE = 240;
 
 /** Makes the symbol of one declaration, with its members. */
 export class SymbolMaker {
@@ -207,14 +205,8 @@ export class SymbolMaker {
     const type = node.typeAnnotation;
     const parts = type.type === 'TSIntersectionType' ? type.types : [type];
     const members = parts.flatMap((part) => (part.type === 'TSTypeLiteral' ? part.members : []));
-    const shown = parts.map((part) =>
-      part.type === 'TSTypeLiteral' && part.members.length > 0
-        ? '{…}'
-        : (shortCode(part, this.source, SHORT_TYPE) ?? '…'),
-    );
-    const right = (members.length === 0 && shortCode(type, this.source, SHORT_TYPE)) || shown.join(' & ');
     const lead = this.head(statement, (node.typeParameters ?? node.id).end);
-    const symbol = this.symbol(node.id.name, 'type', statement, `${lead} = ${right.replace(/^[|&] /, '')}`);
+    const symbol = this.symbol(node.id.name, 'type', statement, `${lead} = ${briefOfType(type, this.source)}`);
     symbol.children = members.map((member) => this.typeMember(member));
     return withSupertypes(
       symbol,

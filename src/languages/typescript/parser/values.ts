@@ -1,21 +1,16 @@
 // How a value appears in a signature: whole when it is short, and otherwise only its shape.
-import type { Node, Span } from 'oxc-parser';
+import type { Node, Span, TSType } from 'oxc-parser';
 import { type AnyFunction, dottedName, isFunction, unwrapped } from './nodes.js';
 import type { Source } from './source.js';
 
 const SHORT_VALUE = 60;
+const SHORT_TYPE = 240;
 
 /** Calls whose result stands for the function that they are given. */
 const WRAPPER =
   /(?:^|\.)(?:memo|forwardRef|observer|defineComponent|useCallback|debounce\w*|throttle\w*|memoize\w*|once|cache|curry|with[A-Z]\w*|create(?:Middleware|Selector)|\w*[aA]syncHandler)$/;
 /** Calls that take a function and are named like components, but give a value. */
 const NOT_A_WRAPPER = /\.(?:map|flatMap|filter|reduce|find|sort|some|every|then|from|replace)$/;
-
-export function shortCode(span: Span, source: Source, most: number): string | undefined {
-  // Indentation and comments can make the source of something short many times longer.
-  const code = span.end - span.start <= 8 * most ? source.code(span.start, span.end) : undefined;
-  return code !== undefined && code.length <= most ? code : undefined;
-}
 
 export function briefOf(value: Node, source: Source): string {
   const short = shortCode(value, source, SHORT_VALUE);
@@ -46,6 +41,19 @@ export function briefOf(value: Node, source: Source): string {
   }
 }
 
+/** The right side of a type alias. Object types are left to its children, and a long union shows how it starts. */
+export function briefOfType(type: TSType, source: Source): string {
+  const parts = type.type === 'TSIntersectionType' ? type.types : [type];
+  const hasMembers = (part: TSType): boolean => part.type === 'TSTypeLiteral' && part.members.length > 0;
+  const short = (part: TSType, most: number): string | undefined =>
+    shortCode(part, source, most)?.replace(/^[|&] /, '');
+  if (parts.some(hasMembers))
+    return parts.map((part) => (hasMembers(part) ? '{…}' : (short(part, SHORT_TYPE) ?? '…'))).join(' & ');
+  const start =
+    type.type === 'TSUnionType' ? type.types.slice(0, 3).flatMap((part) => short(part, SHORT_VALUE) ?? []) : [];
+  return short(type, SHORT_TYPE) ?? [...start, '…'].join(' | ');
+}
+
 /** A function up to its body. An arrow function ends with its arrow. */
 export function functionHead(node: AnyFunction, source: Source): string {
   return source.code(node.start, node.body?.start ?? node.end).replace(/=>[\s(]*$/, '=>');
@@ -61,5 +69,11 @@ export function wrappedFunction(value: Node, name: string, source: Source): stri
   const named = /(?:^|\.)(?:memo|forwardRef|observer)$/.test(callee) ? dottedName(inner) : undefined;
   const head = isFunction(inner) ? `${functionHead(inner, source)} …` : (named ?? wrappedFunction(inner, name, source));
   const types = value.typeArguments ? source.code(value.typeArguments.start, value.typeArguments.end) : '';
-  return head && `${callee}${types}(${head})`;
+  return head && `${callee}${types}(${head}${value.arguments.length > 1 ? ', …' : ''})`;
+}
+
+function shortCode(span: Span, source: Source, most: number): string | undefined {
+  // Indentation and comments can make the source of something short many times longer.
+  const code = span.end - span.start <= 8 * most ? source.code(span.start, span.end) : undefined;
+  return code !== undefined && code.length <= most ? code : undefined;
 }

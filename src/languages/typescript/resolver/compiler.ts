@@ -46,8 +46,22 @@ export class Compiler {
       readFile: (name) => this.manifestText(name.slice(ROOT.length + 1)),
     };
     const format = requires ? ModuleKind.CommonJS : ModuleKind.ESNext;
-    const { resolvedModule } = ts.resolveModuleName(specifier, seen(from), options, host, undefined, undefined, format);
-    return resolvedModule && this.fileAt(resolvedModule.resolvedFileName, from);
+    try {
+      const { resolvedModule } = ts.resolveModuleName(
+        specifier,
+        seen(from),
+        options,
+        host,
+        undefined,
+        undefined,
+        format,
+      );
+      return resolvedModule && this.fileAt(resolvedModule.resolvedFileName, from);
+    } catch (error) {
+      // The compiler follows `imports` that lead in a circle until its stack runs out.
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
   }
 
   private fileAt(name: string, from: string): string | undefined {

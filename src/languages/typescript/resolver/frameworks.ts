@@ -3,7 +3,8 @@ import type { Project } from '../../language.js';
 import type { Packages } from './packages.js';
 
 /** Modules that a framework makes up as it builds. */
-const VIRTUAL = /^(?:\$(?:app|env)\/|\$service-worker$|#(?:app|imports|components|build)(?:\/|$)|~icons\/)/;
+const VIRTUAL =
+  /^(?:\.\/\$types(?:\.js)?$|\$(?:app|env)\/|\$service-worker$|#(?:app|imports|components|build)(?:\/|$)|~icons\/)/;
 
 export function isVirtualModule(specifier: string): boolean {
   return VIRTUAL.test(specifier);

@@ -59,6 +59,7 @@ class ScriptResolver implements Resolver {
   }
 
   private resolveRequest(request: Request): Resolution {
+    if (request.specifier.startsWith('./') && isVirtualModule(request.specifier)) return EXTERNAL;
     return RELATIVE.test(request.specifier) ? this.resolveRelative(request) : this.resolveBare(request);
   }
 
