@@ -48,6 +48,8 @@ export function readDeclarator(
     const text = tokens.text(at);
     const keyword = keywords.get(text);
     if (keyword === 'tag' || keyword === 'other') break;
+    // A call on a macro's result, as in `BENCHMARK(run)->Range(1, 8)`, declares nothing.
+    if (text === '->' || text === '.' || text === '+') return { from, to: tokens.find(at, ';', '{') };
     const nested = text === '(' && depth < DEEPEST_NESTING && readNested(source, at, depth);
     if (nested) return { ...nested, from: pointer ?? at };
     const name = keyword ? undefined : readName(source, at);
@@ -121,7 +123,13 @@ function shapeOfList(source: Source, open: number): 'parameters' | 'arguments' |
   const { tokens, keywords } = source;
   const first = tokens.text(open + 1);
   const keyword = keywords.get(first);
-  if (first === ')' || first === '...' || first === '[' || first === 'this' || (keyword && keyword !== 'other'))
+  if (
+    first === ')' ||
+    first === '...' ||
+    (first === '[' && tokens.text(open + 2) === '[') ||
+    first === 'this' ||
+    (keyword && keyword !== 'other')
+  )
     return first === 'this' && !tokens.isWord(open + 2) ? 'arguments' : 'parameters';
   const name = readName(source, open + 1);
   if (!name) return 'arguments';
@@ -134,7 +142,7 @@ function choose(source: Source, candidates: Candidate[], hasBody: boolean): Pick
   let best: Candidate | undefined;
   for (const candidate of candidates)
     if (candidate.typed && (!best || doubt(candidate) <= doubt(best))) best = candidate;
-  if (hasBody && (!best || best.parentheses !== undefined || !source.cpp)) {
+  if (hasBody && (!best || doubt(best) > 0 || !source.cpp)) {
     const called = candidates.filter((candidate) => candidate.parentheses !== undefined);
     const defined = called.find(({ name }) => macroLikeness(name.text) === 0) ?? called[0];
     if (defined) return { name: defined.name, parameters: defined.parentheses };

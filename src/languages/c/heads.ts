@@ -33,6 +33,7 @@ export function readTypeHead(source: Source, tag: number): TypeHead {
   }
   const body = tokens.text(at) === ':' ? tokens.find(at, '{', ';') : at;
   if (isFunction || tokens.text(body) !== '{') {
+    if (tokens.text(tag) === 'class' && tokens.text(at) === ';') return { supertypes: [], to: at };
     const name = names.find(({ text }) => macroLikeness(text) < SURELY_MACRO) ?? names[0];
     return { name, supertypes: [], to: name?.to ?? at };
   }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { childOf, folderOf, foldersAbove, nameOf } from '../../base/paths.js';
 import type { Import } from '../facts.js';
 import type { Project, Resolution, Resolver } from '../language.js';
+import { providersOf } from '../providers.js';
 import { IncludeFolders } from './include-folders.js';
 import { isLibraryHeader, isSystemHeader } from './system-headers.js';
 
@@ -16,7 +17,7 @@ class IncludeResolver implements Resolver {
   private readonly folders: IncludeFolders;
   private readonly byName = new Map<string, string[]>();
   private readonly basesBySpecifier = new Map<string, Set<string>>();
-  private modules?: Map<string, string>;
+  private modules?: Map<string, string[]>;
 
   constructor(private readonly project: Project) {
     this.folders = new IncludeFolders(project);
@@ -80,13 +81,9 @@ class IncludeResolver implements Resolver {
   }
 
   private resolveModule(name: string): Resolution {
-    this.modules ??= new Map(
-      this.project.paths
-        .filter((path) => /\.(cc|cpp|cxx|cppm|ixx)$/.test(path))
-        .flatMap((path) => this.project.provides(path).map((module) => [module, path] as const)),
-    );
-    const path = this.modules.get(name);
-    if (path !== undefined) return { status: 'resolved', paths: [path] };
-    return name.includes(':') ? UNRESOLVED : EXTERNAL;
+    this.modules ??= providersOf(this.project, ['.cc', '.cpp', '.cxx', '.cppm', '.ixx']);
+    const paths = this.modules.get(name);
+    if (paths?.length === 1) return { status: 'resolved', paths };
+    return paths || name.includes(':') ? UNRESOLVED : EXTERNAL;
   }
 }

@@ -2,8 +2,10 @@ import type { Language } from '../language.js';
 
 export const csharp: Language = {
   id: 'csharp',
-  extensions: ['.cs'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no csharp parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no csharp resolver yet')),
+  extensions: ['.cs', '.csx'],
+  interpreters: ['dotnet-script'],
+  isTest: (path) => /(^|\/)[Tt]ests?\/|[.a-z](Tests?|Specs)\/|\.Tests?\.[^/]*\/|[a-z\d](Tests?|Specs)\.cs$/.test(path),
+  isConfig: (path) => /(^|\/)(AssemblyInfo|GlobalSuppressions|GlobalUsings|Usings)\.cs$/.test(path),
+  loadParser: async () => (await import('./parser.js')).loadCSharpParser(),
+  loadResolver: async () => (await import('./resolver.js')).createCSharpResolver,
 };

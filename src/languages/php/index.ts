@@ -2,8 +2,10 @@ import type { Language } from '../language.js';
 
 export const php: Language = {
   id: 'php',
-  extensions: ['.php'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no php parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no php resolver yet')),
+  extensions: ['.php', '.phtml'],
+  interpreters: ['php'],
+  isTest: (path) => /(^|\/)([Tt]ests?|spec)\/|[a-z\d](Test|Cest|Spec)\.php$/.test(path),
+  isConfig: (path) => /^config\/[a-z][^A-Z]*$|(^|\/)(rector|ecs|wp-config|\.php-cs-fixer(\.dist)?)\.php$/.test(path),
+  loadParser: async () => (await import('./parser.js')).loadPhpParser(),
+  loadResolver: async () => (await import('./resolver.js')).createPhpResolver,
 };

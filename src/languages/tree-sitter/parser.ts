@@ -9,6 +9,8 @@ export interface TreeSitterLanguage {
   grammar: string;
   /** `grammar` is there to parse pieces of the text once more, such as the body of a macro. */
   read(root: SyntaxNode, path: string, grammar: Grammar): Facts;
+  /** Other readings of a text that has errors, line for line. The first that has none takes its place. */
+  variants?(text: string): string[];
   /** With these, a text that has errors is mended and read a second time. */
   mending?: BlockRules;
 }
@@ -17,7 +19,9 @@ export interface TreeSitterLanguage {
 export async function treeSitterParser(language: TreeSitterLanguage): Promise<Parser> {
   const grammar = await loadGrammar(language.grammar);
   return (text, path) => {
-    const root = grammar.parse(text);
+    const written = grammar.parse(text);
+    const variant = written.source.hasError && language.variants?.(text).find(grammar.accepts);
+    const root = variant ? grammar.parse(variant) : written;
     const facts = language.read(root, path, grammar);
     if (!root.source.hasError) return facts;
     const mended = language.mending && mend(root, grammar, language.mending);

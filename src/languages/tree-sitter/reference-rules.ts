@@ -12,6 +12,8 @@ export interface ReferenceRules {
   /** Names inside these nodes, or inside a node that fills one of `typeFields`, are types. */
   typeContexts?: readonly string[];
   typeFields?: readonly string[];
+  /** Names inside such a node are types too, where only its place shows it. */
+  isType?(node: SyntaxNode): boolean;
   /** `receiver.name`, however it is spelled. Without its receiver the name counts as bare. */
   members: Readonly<Record<string, { receiver: Part; name: Part }>>;
   /** Where the callee is. A node that is both call and member, as in Java, gives itself. */

@@ -57,7 +57,7 @@ function findUses(root: SyntaxNode, rules: ReferenceRules): Use[] {
       settled.set(local.name, 'taken');
       if (scope) declare(scope, local);
     }
-    if (rules.typeContexts?.includes(type) || (role && rules.typeFields?.includes(role)))
+    if (rules.typeContexts?.includes(type) || (role && rules.typeFields?.includes(role)) || rules.isType?.(node))
       typeContextEnd = Math.max(typeContextEnd, node.end);
 
     const callee = rules.calls[type];

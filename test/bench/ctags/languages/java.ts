@@ -11,4 +11,6 @@ export const mapping: Mapping = {
     field: ['field', 'constant'],
     method: ['method', 'constructor'],
   },
+  excuseTag: (_tag, _line, enclosing) =>
+    /method|constructor/.test(enclosing?.kind ?? '') ? 'declared inside a method' : undefined,
 };

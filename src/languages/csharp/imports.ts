@@ -1,0 +1,137 @@
+import type { CodeSymbol, Import, Reference } from '../facts.js';
+import { placeSymbols } from '../symbols.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+import { namedType, TYPE_DECLARATIONS } from './references.js';
+import { hasModifier } from './symbols.js';
+
+/**
+ * An extension method cannot be told from a member without knowing the receiver's type. So only names of several
+ * words are looked up, and not those that the base class library uses itself.
+ */
+const LIKELY_EXTENSION = /^[A-Z]\w*[a-z][A-Z]/;
+const LIBRARY_METHOD =
+  /^(To(String|List|Array|Dictionary|HashSet|Lower|Upper)|(Try)?GetValue|TryAdd|TryParse|\w+OrDefault|(Add|Remove)(Range|All|At)|(Order|Then|Group|Distinct)By\w*|SelectMany|ForEach|ContainsKey|(Starts|Ends)With|(Last)?IndexOf|CopyTo|CompareTo|Get(Type|HashCode|Enumerator)|WriteLine|As(Span|Enumerable))(Async)?$/;
+
+/**
+ * What a file tells the resolver, as entries of `Facts.provides`:
+ * `namespace N`, `using N`, `global N`, `N.Type` (with `` `2 `` for two type parameters), `N.Extension()`,
+ * and `alias A=N` or `global-alias A=N`.
+ */
+export function readProvides(root: SyntaxNode, symbols: readonly CodeSymbol[]): string[] {
+  const provides: string[] = [];
+  for (const node of declarationsOf(root)) {
+    if (node.type === 'using_directive') {
+      const { specifier, bindings, form } = readUsing(node);
+      const isGlobal = node.token('global') !== undefined;
+      if (form === 'alias') provides.push(`${isGlobal ? 'global-' : ''}alias ${bindings[0]?.local}=${specifier}`);
+      else provides.push(`${isGlobal ? 'global' : 'using'} ${specifier}`);
+    } else if (!hasModifier(node, 'file')) {
+      const namespace = namespaceAt(symbols, node.startLine);
+      provides.push(`${namespace}.${declaredName(node)}`);
+      if (hasModifier(node, 'static')) provides.push(...extensionsOf(node).map((name) => `${namespace}.${name}()`));
+    }
+  }
+  const namespaces = placeSymbols(symbols).filter(({ symbol }) => symbol.kind === 'namespace');
+  return [...new Set([...namespaces.map(({ nodePath }) => `namespace ${nodePath}`), ...provides])];
+}
+
+/** A `using` names a namespace, so the edges come from the types that the file uses, as implicit imports. */
+export function readImports(
+  root: SyntaxNode,
+  symbols: readonly CodeSymbol[],
+  references: readonly Reference[],
+): Import[] {
+  const declarations = declarationsOf(root);
+  const usings = declarations.filter(({ type }) => type === 'using_directive').map(readUsing);
+  const implicit = new Map<string, Import>();
+  const add = (specifier: string, line: number, imported?: string, local = imported): void => {
+    const form = namespaceAt(symbols, line);
+    const bindings = imported && local ? [{ imported, local }] : [];
+    if (!implicit.has(`${form} ${specifier}`))
+      implicit.set(`${form} ${specifier}`, { specifier, kind: 'value', line, bindings, implicit: true, form });
+  };
+
+  for (const node of declarations)
+    if (hasModifier(node, 'partial')) add(declaredName(node), node.startLine, node.field('name')?.text);
+  const { spellings, attributes } = spellingsOf(root);
+  const own = new Set(root.descendants(...TYPE_DECLARATIONS).map(declaredName));
+  for (const { name, kind, receiver, line } of references) {
+    if (kind === 'call' && receiver && LIKELY_EXTENSION.test(name) && !LIBRARY_METHOD.test(name))
+      add(`${name}()`, line);
+    const isType = kind === 'type' || kind === 'new';
+    if (receiver === undefined ? !isType : /^(this|super|\?|[_a-z]\w*)$|^(this|super)\./.test(receiver)) continue;
+    const parts = [...(receiver?.split('.') ?? []), ...(isType ? [name] : [])];
+    const last = parts.pop() as string;
+    const isAttribute = attributes.has(`${line} ${last}`) && !last.endsWith('Attribute');
+    for (const spelling of isAttribute ? [`${last}Attribute`] : (spellings.get(last) ?? [last]))
+      if (!own.has(parts[0] ?? spelling))
+        add([...parts, spelling].join('.'), line, spelling.split('`')[0], [...parts, last].join('.'));
+  }
+  return [...usings, ...implicit.values()];
+}
+
+/** The namespace that a line lies in. */
+export function namespaceAt(symbols: readonly CodeSymbol[], line: number): string {
+  const namespace = symbols.find(
+    ({ kind, startLine, endLine }) => kind === 'namespace' && startLine <= line && line <= endLine,
+  );
+  if (!namespace) return '';
+  const inner = namespaceAt(namespace.children, line);
+  return inner ? `${namespace.name}.${inner}` : namespace.name;
+}
+
+function readUsing(node: SyntaxNode): Import {
+  const target = node.children.at(-1);
+  const name = namedType(target) ?? target?.text ?? '';
+  const alias = node.token('=') && node.field('name')?.text;
+  const form = alias ? 'alias' : node.token('static') && 'static';
+  return {
+    specifier: name + aritySuffix((target?.field('name') ?? target)?.child('type_argument_list')),
+    kind: 'value',
+    line: node.startLine,
+    bindings: form ? [{ imported: name.slice(name.lastIndexOf('.') + 1), local: alias ?? '*' }] : [],
+    ...(form && { form }),
+  };
+}
+
+/** The usings and the outermost types. */
+function declarationsOf(root: SyntaxNode): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  root.walk((node) => {
+    const isWanted = node.type === 'using_directive' || TYPE_DECLARATIONS.includes(node.type);
+    if (isWanted) found.push(node);
+    return !isWanted;
+  });
+  return found;
+}
+
+function declaredName(type: SyntaxNode): string {
+  return (type.field('name')?.text ?? '') + aritySuffix(type.child('type_parameter_list'));
+}
+
+/** `Result` and `Result<T>` are different types. */
+function aritySuffix(list: SyntaxNode | undefined): string {
+  return list ? `\`${list.tokens.filter(({ type }) => type === ',').length + 1}` : '';
+}
+
+/** With how many type arguments each name is used, and which names stand as attributes on which lines. */
+function spellingsOf(root: SyntaxNode): { spellings: Map<string, Set<string>>; attributes: Set<string> } {
+  const spellings = new Map<string, Set<string>>();
+  const attributes = new Set<string>();
+  root.walk((node) => {
+    const { parent, type, role } = node;
+    if (type === 'attribute') attributes.add(`${node.startLine} ${namedType(node.field('name'))?.split('.').at(-1)}`);
+    if (type !== 'identifier' || (role === 'name' && parent?.type.endsWith('_declaration'))) return true;
+    const suffix = aritySuffix(parent?.type === 'generic_name' ? parent.child('type_argument_list') : undefined);
+    spellings.set(node.text, (spellings.get(node.text) ?? new Set<string>()).add(node.text + suffix));
+    return false;
+  });
+  return { spellings, attributes };
+}
+
+function extensionsOf(type: SyntaxNode): string[] {
+  return type.descendants('method_declaration').flatMap((method) => {
+    const first = method.field('parameters')?.children[0];
+    return first && hasModifier(first, 'this') ? (method.field('name')?.text ?? []) : [];
+  });
+}

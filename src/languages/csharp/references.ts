@@ -1,0 +1,102 @@
+import { type Local, type ReferenceRules, typeName } from '../tree-sitter/reference-rules.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+export const TYPE_DECLARATIONS = [
+  'class_declaration',
+  'record_declaration',
+  'struct_declaration',
+  'interface_declaration',
+  'enum_declaration',
+  'delegate_declaration',
+];
+
+export const REFERENCE_RULES: ReferenceRules = {
+  names: ['identifier'],
+  typeContexts: ['type_argument_list', 'type_parameter_constraint', 'explicit_interface_specifier'],
+  typeFields: ['type', 'returns'],
+  isType: (node) =>
+    node.parent?.type === 'base_list'
+      ? node.type !== 'argument_list' && !node.child('argument_list')
+      : isTestedType(node),
+  members: {
+    member_access_expression: { receiver: 'expression', name: 'name' },
+    qualified_name: { receiver: 'qualifier', name: 'name' },
+    member_binding_expression: { receiver: (node) => node.parent?.field('condition'), name: 'name' },
+  },
+  calls: {
+    invocation_expression: 'function',
+  },
+  constructions: {
+    object_creation_expression: 'type',
+    // In `Cart cart = new()` the declared type is what is constructed.
+    variable_declaration: (node) =>
+      node.child('variable_declarator')?.child('implicit_object_creation_expression') && node.field('type'),
+    attribute: 'name',
+  },
+  wrappers: {
+    parenthesized_expression: 0,
+    generic_name: 0,
+    nullable_type: 'type',
+    ref_type: 'type',
+    primary_constructor_base_type: 'type',
+    alias_qualified_name: 'name',
+    conditional_access_expression: (node) => node.child('member_binding_expression'),
+    postfix_unary_expression: (node) => (node.token('!') ? node.children[0] : undefined),
+  },
+  keywords: { this: 'this', base: 'super' },
+  ignoredNames: ['nameof', 'value', 'dynamic', '_'],
+  skipped: ['using_directive', 'goto_statement', 'preproc_pragma', 'preproc_define'],
+  scopes: [
+    ...TYPE_DECLARATIONS,
+    'method_declaration',
+    'constructor_declaration',
+    'operator_declaration',
+    'conversion_operator_declaration',
+    'indexer_declaration',
+    'property_declaration',
+    'local_function_statement',
+    'lambda_expression',
+    'anonymous_method_expression',
+    'block',
+    'for_statement',
+    'foreach_statement',
+    'catch_clause',
+  ],
+  locals: {
+    parameter: (node) => (node.parent?.parent?.type === 'record_declaration' ? [] : typed(node)),
+    parameter_list: (node) => node.fields('name').map((name) => ({ name })),
+    variable_declarator: (node) =>
+      node.parent?.parent?.type.endsWith('field_declaration')
+        ? []
+        : typed(node, node.parent?.field('type')).map((local) => ({ ...local, value: node.children[1] })),
+    foreach_statement: (node) => node.fields('left').map((name) => ({ name, type: node.field('type') })),
+    implicit_parameter: (name) => [{ name }],
+    catch_declaration: typed,
+    declaration_pattern: typed,
+    declaration_expression: typed,
+    recursive_pattern: typed,
+    var_pattern: typed,
+    tuple_pattern: typed,
+    from_clause: typed,
+    let_clause: (node) => node.children.slice(0, 1).map((name) => ({ name })),
+    type_parameter: typed,
+  },
+  typeOfValue(value) {
+    if (value.type === 'cast_expression') return namedType(value.field('type'));
+    return value.type === 'as_expression' ? namedType(value.field('right')) : undefined;
+  },
+};
+
+export function namedType(type: SyntaxNode | undefined): string | undefined {
+  return typeName(type, REFERENCE_RULES);
+}
+
+/** The grammar cannot tell the type in `x is Cart` from a constant. */
+function isTestedType({ parent, role, type }: SyntaxNode): boolean {
+  if (parent?.type === 'constant_pattern') return type === 'identifier';
+  return role === 'right' && (parent?.type === 'as_expression' || parent?.type === 'is_expression');
+}
+
+function typed(node: SyntaxNode, type = node.field('type')): Local[] {
+  return node.fields('name').map((name) => ({ name, type }));
+}

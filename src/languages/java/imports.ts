@@ -1,0 +1,38 @@
+import type { Import, Reference } from '../facts.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+/** A name up to its first capitalised part, which by convention is the type. */
+const UP_TO_TYPE = /^(?:[^.\p{Lu}][^.]*\.)*(\p{Lu}[^.]*)/u;
+
+export function readImport(declaration: SyntaxNode): Import {
+  const name = declaration.child('scoped_identifier', 'identifier')?.text.replace(/\s/g, '') ?? '';
+  const isWildcard = declaration.child('asterisk') !== undefined;
+  const last = name.slice(name.lastIndexOf('.') + 1);
+  const [upToType, type] = UP_TO_TYPE.exec(name) ?? [];
+  const imported = upToType ? type + name.slice(upToType.length) : last;
+  return {
+    specifier: isWildcard ? `${name}.*` : name,
+    kind: 'value',
+    line: declaration.startLine,
+    bindings: isWildcard && !type ? [] : [{ imported, local: isWildcard ? '*' : last }],
+  };
+}
+
+/** The types that a file uses without naming them in an import: from its package, a wildcard, or in full. */
+export function implicitImports(references: readonly Reference[], known: ReadonlySet<string>): Import[] {
+  const imports = new Map<string, Import>();
+  for (const { name, kind, receiver, line } of references) {
+    if (receiver === undefined ? !/^\p{Lu}/u.test(name) : /^(this|super|\?)(\.|$)/.test(receiver)) continue;
+    const [specifier, type] = UP_TO_TYPE.exec(receiver === undefined ? name : `${receiver}.${name}`) ?? [];
+    if (!specifier || !type || known.has(specifier) || imports.has(specifier)) continue;
+    if (kind === 'value' && type === name && name === name.toUpperCase()) continue;
+    imports.set(specifier, {
+      specifier,
+      kind: 'value',
+      line,
+      bindings: [{ imported: type, local: specifier }],
+      implicit: true,
+    });
+  }
+  return [...imports.values()];
+}

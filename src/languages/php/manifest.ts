@@ -1,0 +1,72 @@
+import { posix } from 'node:path';
+import { childOf, folderOf } from '../../base/paths.js';
+import type { Project } from '../language.js';
+
+/** A `composer.json`. */
+export interface ComposerPackage {
+  folder: string;
+  /** Longest prefix first. */
+  autoload: Autoload[];
+  /** The namespace prefixes of what it depends on, from its lock file. */
+  vendorPrefixes: string[];
+  /** The names of what it depends on, such as `psr/log`. */
+  requires: string[];
+  programs: string[];
+}
+
+export interface Autoload {
+  prefix: string;
+  /** Where the classes with that prefix lie. */
+  folder: string;
+  isPsr0: boolean;
+}
+
+type Json = Record<string, unknown>;
+
+export function readPackage(project: Project, path: string): ComposerPackage {
+  const folder = folderOf(path);
+  const manifest = readJson(project, path);
+  const lock = readJson(project, childOf(folder, 'composer.lock'));
+  const locked = [lock.packages, lock['packages-dev']].flat().map(asObject);
+  return {
+    folder,
+    autoload: [manifest.autoload, manifest['autoload-dev']]
+      .flatMap((section) => autoloadOf(section, folder))
+      .sort((a, b) => b.prefix.length - a.prefix.length),
+    vendorPrefixes: locked.flatMap(({ autoload }) => autoloadOf(autoload, '')).map(({ prefix }) => prefix),
+    requires: Object.keys({ ...asObject(manifest.require), ...asObject(manifest['require-dev']) }),
+    programs: asStrings(manifest.bin).map((program) => posix.join(folder, program)),
+  };
+}
+
+/** Where an autoload rule expects a class, if the rule covers it. */
+export function expectedPath({ prefix, folder, isPsr0 }: Autoload, fullName: string): string | undefined {
+  if (!fullName.startsWith(prefix)) return undefined;
+  const rest = isPsr0 ? fullName.replace(/_(?!.*\\)/g, '/') : fullName.slice(prefix.length);
+  return posix.join(folder, `${rest.replaceAll('\\', '/')}.php`);
+}
+
+function autoloadOf(section: unknown, home: string): Autoload[] {
+  return ['psr-4', 'psr-0'].flatMap((standard) =>
+    Object.entries(asObject(asObject(section)[standard])).flatMap(([prefix, folders]) =>
+      asStrings(folders).map((folder) => ({ prefix, folder: posix.join(home, folder), isPsr0: standard === 'psr-0' })),
+    ),
+  );
+}
+
+function readJson(project: Project, path: string): Json {
+  try {
+    return asObject(JSON.parse(project.read(path) ?? '{}'));
+  } catch (error) {
+    project.warn(path, `it is not valid JSON (${(error as Error).message}), so its autoload rules are not used`);
+    return {};
+  }
+}
+
+function asObject(value: unknown): Json {
+  return typeof value === 'object' && value !== null ? (value as Json) : {};
+}
+
+function asStrings(value: unknown): string[] {
+  return [value].flat().filter((item) => typeof item === 'string');
+}

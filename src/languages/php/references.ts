@@ -1,0 +1,77 @@
+import type { CodeSymbol, Reference } from '../facts.js';
+import { type Local, type ReferenceRules, typeName } from '../tree-sitter/reference-rules.js';
+import { collectReferences } from '../tree-sitter/references.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+export const FUNCTIONS = ['function_definition', 'method_declaration', 'anonymous_function', 'arrow_function'];
+
+const ON_OBJECT = { receiver: 'object', name: 'name' };
+const itself = (node: SyntaxNode): SyntaxNode => node;
+
+/** A qualified name counts as its last part, which an implicit import binds. */
+export const REFERENCE_RULES: ReferenceRules = {
+  names: ['name', 'variable_name'],
+  typeContexts: ['named_type', 'base_clause', 'class_interface_clause', 'use_declaration'],
+  isType: ({ parent, role }) => role === 'right' && parent?.token('instanceof') !== undefined,
+  members: {
+    member_call_expression: ON_OBJECT,
+    nullsafe_member_call_expression: ON_OBJECT,
+    member_access_expression: ON_OBJECT,
+    nullsafe_member_access_expression: ON_OBJECT,
+    scoped_call_expression: { receiver: 'scope', name: 'name' },
+    scoped_property_access_expression: { receiver: 'scope', name: (node) => node.field('name')?.child('name') },
+    class_constant_access_expression: { receiver: 0, name: -1 },
+  },
+  calls: {
+    function_call_expression: 'function',
+    member_call_expression: itself,
+    nullsafe_member_call_expression: itself,
+    scoped_call_expression: itself,
+  },
+  constructions: { object_creation_expression: 0, attribute: 0 },
+  wrappers: {
+    parenthesized_expression: 0,
+    qualified_name: -1,
+    relative_name: -1,
+    named_type: 0,
+    optional_type: 0,
+    union_type: (node) =>
+      /^null\||\|null$/.test(node.text) && node.children.length === 2 ? node.child('named_type') : undefined,
+  },
+  keywords: { $this: 'this', self: 'this', static: 'this', parent: 'super' },
+  ignoredNames: ['__DIR__', '__FILE__', '__CLASS__', '__METHOD__', 'isset', 'empty'],
+  skipped: ['variable_name', 'namespace_name', 'namespace_use_declaration'],
+  scopes: FUNCTIONS,
+  locals: {
+    simple_parameter: parameter,
+    property_promotion_parameter: parameter,
+    catch_clause: (node) => node.fields('name').map((name) => ({ name, type: node.field('type')?.children[0] })),
+    assignment_expression: (node) =>
+      node
+        .fields('left')
+        .flatMap((name) => (name.type === 'variable_name' ? [{ name, value: node.field('right') }] : [])),
+    const_element: (node) => node.children.slice(0, 1).map((name) => ({ name })),
+  },
+  callsIgnoreLocals: true,
+};
+
+export function namedType(type: SyntaxNode | undefined): string | undefined {
+  const name = typeName(type, REFERENCE_RULES);
+  return name === 'super' || name?.startsWith('$') ? undefined : name;
+}
+
+export function readReferences(root: SyntaxNode, symbols: readonly CodeSymbol[]): Reference[] {
+  const globals = new Set(symbols.filter(({ kind }) => kind === 'variable').map(({ name }) => `$${name}`));
+  return collectReferences(root, REFERENCE_RULES).flatMap((reference) => {
+    const { name, kind, receiver } = reference;
+    if (name.startsWith('$') || name === 'class') return [];
+    if (!receiver?.startsWith('$')) return [reference];
+    // A variable needs no declaration, so it is a local unless the file assigns it at its top level.
+    if (globals.has(receiver)) return [{ ...reference, receiver: receiver.slice(1) }];
+    return kind === 'value' ? [] : [{ ...reference, receiver: '?' }];
+  });
+}
+
+function parameter(node: SyntaxNode): Local[] {
+  return node.fields('name').map((name) => ({ name, type: node.field('type') }));
+}
