@@ -12,6 +12,8 @@ export interface BlockRules {
   decorator?: RegExp;
   /** What a text must start with to be read as code, such as `<?php`. */
   prelude?: string;
+  /** A statement for a body in braces, where one may not be empty. */
+  filler?: string;
 }
 
 export interface Line {

@@ -91,7 +91,8 @@ function headerOf(block: readonly string[], { bodies }: BlockRules): string[] {
 
 /** A header that parses, cut back if it must be, and what closes its body. */
 function frameOf(header: string[], rules: BlockRules, check: Check): { header: string[]; close: string } | undefined {
-  const { open, close } = BODY[rules.bodies];
+  const { open } = BODY[rules.bodies];
+  const close = (rules.filler ?? '') + BODY[rules.bodies].close;
   const first = (header[0] ?? '').replace(/\s*[{:]$/, '');
   const cuts = [first, first.replace(/,[^,]*$/, ''), first.replace(/\([^(]*$/, '('), first.replace(/[(<:].*$/, '')];
   const rewritten = cuts.flatMap((cut) => [cut + closersOf(cut) + open, `${cut}()${open}`]);

@@ -48,6 +48,8 @@ export interface Local {
   type?: SyntaxNode;
   /** The initial value, which may show the type. The local is not visible inside it. */
   value?: SyntaxNode;
+  /** A value that it is only a part of, and not visible inside either. */
+  after?: SyntaxNode;
   /** It stands for the object itself, as the receiver of a Go method does. */
   isThis?: boolean;
 }

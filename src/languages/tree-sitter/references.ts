@@ -120,7 +120,7 @@ function findLocal(name: string, use: Use, rules: ReferenceRules): Local | undef
   for (let scope = use.scope; scope; scope = scope.outer) {
     const namesakes = scope.locals?.get(name);
     if (!namesakes) continue;
-    const latest = namesakes.findLast((local) => (local.value ?? local.name).end <= use.name.start);
+    const latest = namesakes.findLast((local) => (local.value ?? local.after ?? local.name).end <= use.name.start);
     if (latest || rules.hoisted) return latest ?? namesakes[0];
   }
   return undefined;

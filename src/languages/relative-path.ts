@@ -1,0 +1,11 @@
+import { posix } from 'node:path';
+
+/** The project path that `relative` leads to from `folder`. One that leaves the root starts with `..`. */
+export function pathFrom(folder: string, ...relative: string[]): string {
+  const path = posix.join(folder, ...relative).replace(/\/$/, '');
+  return path === '.' ? '' : path;
+}
+
+export function leavesRoot(path: string): boolean {
+  return path === '..' || path.startsWith('../') || path.startsWith('/');
+}

@@ -1,0 +1,44 @@
+import { parse } from 'smol-toml';
+import type { Project } from './language.js';
+
+export type Table = Readonly<Record<string, unknown>>;
+
+/** A TOML manifest. One that is missing reads as empty, and so does a broken one, with a warning. */
+export function readToml(project: Project, path: string): Table {
+  try {
+    return parse(project.read(path) ?? '');
+  } catch (error) {
+    const { message, line } = error as Error & { line?: number };
+    const cause = message.split('\n')[0]?.replace(/^Invalid TOML document: /, '');
+    project.warn(path, `not valid TOML at line ${line ?? 1} (${cause}). Imports that depend on it may be missed.`);
+    return {};
+  }
+}
+
+/** What lies at a path of keys. A manifest can hold anything anywhere, so the readers below check the shape. */
+export function valueAt(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((current, key) => (isTable(current) ? current[key] : undefined), value);
+}
+
+export function tableAt(value: unknown, ...keys: string[]): Table {
+  const found = valueAt(value, ...keys);
+  return isTable(found) ? found : {};
+}
+
+export function stringAt(value: unknown, ...keys: string[]): string | undefined {
+  const found = valueAt(value, ...keys);
+  return typeof found === 'string' ? found : undefined;
+}
+
+/** A single value counts as a list of one. */
+export function listAt(value: unknown, ...keys: string[]): unknown[] {
+  return [valueAt(value, ...keys) ?? []].flat();
+}
+
+export function stringsAt(value: unknown, ...keys: string[]): string[] {
+  return listAt(value, ...keys).filter((item) => typeof item === 'string');
+}
+
+function isTable(value: unknown): value is Table {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
