@@ -2,8 +2,10 @@ import type { Language } from '../language.js';
 
 export const python: Language = {
   id: 'python',
-  extensions: ['.py'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no python parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no python resolver yet')),
+  extensions: ['.py', '.pyi', '.pyw'],
+  interpreters: ['python', 'pypy', 'uv'],
+  isTest: (path) => /(^|\/)(tests?\/|(test_[^/]*|[^/]*_test|tests|conftest)\.py$)/.test(path),
+  isConfig: (path) => /(^|\/)(setup|noxfile|gunicorn\.conf|docs?\/(source\/)?conf)\.py$/.test(path),
+  loadParser: async () => (await import('./parser.js')).loadPythonParser(),
+  loadResolver: async () => (await import('./resolver.js')).createPythonResolver,
 };

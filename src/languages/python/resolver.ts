@@ -1,0 +1,106 @@
+import { childOf, folderOf, isWithin } from '../../base/paths.js';
+import type { Import } from '../facts.js';
+import type { EntryPoint, Project, Resolution, Resolver } from '../language.js';
+import { memoized } from '../memo.js';
+import { leavesRoot, pathFrom } from '../relative-path.js';
+import { normalizedName } from './manifest.js';
+import { readLayout } from './search-path.js';
+import { STANDARD_LIBRARY } from './standard-library.js';
+
+/** A namespace package has folders but no file, and a plain module has a file but no folders. */
+interface Module {
+  file?: string;
+  folders: string[];
+}
+
+const EXTENSIONS = ['.py', '.pyi', '.pyx'];
+const EXTERNAL: Resolution = { status: 'external' };
+const UNRESOLVED: Resolution = { status: 'unresolved' };
+
+export function createPythonResolver(project: Project): Resolver {
+  const layout = readLayout(project);
+  const sourceFolders = new Set(project.paths.filter((path) => /\.pyi?$/.test(path)).map(folderOf));
+  for (const folder of sourceFolders) sourceFolders.add(folderOf(folder));
+  const fileAt = (stem: string): string | undefined =>
+    EXTENSIONS.map((end) => stem + end).find((path) => project.has(path));
+  const isPackageOfAProject = memoized((name) =>
+    layout.projects.some(
+      (owner) => owner.name && owner.roots.some((root) => fileAt(childOf(root, `${name}/__init__`))),
+    ),
+  );
+
+  /** As in Python, the first package or module wins, and folders without `__init__.py` add up. */
+  function findIn(folders: readonly string[], name: string): Module | undefined {
+    const portions: string[] = [];
+    for (const stem of folders.map((folder) => childOf(folder, name))) {
+      const initializer = sourceFolders.has(stem) ? fileAt(`${stem}/__init__`) : undefined;
+      if (initializer) return { file: initializer, folders: [stem] };
+      const file = fileAt(stem);
+      if (file) return { file, folders: [] };
+      if (sourceFolders.has(stem)) portions.push(stem);
+    }
+    return portions.length > 0 ? { folders: portions } : undefined;
+  }
+
+  function descend(start: Module | undefined, names: readonly string[]): Module | undefined {
+    return names.reduce((module, name) => module && findIn(module.folders, name), start);
+  }
+
+  function resolveIn(module: Module | undefined, from: string, { bindings }: Import): Resolution | undefined {
+    if (!module) return undefined;
+    const hidden = module.file && module.file !== from ? project.provides(module.file) : [];
+    const submodules = bindings.map(({ imported }) => ({
+      imported,
+      module: imported === '*' || hidden.includes(imported) ? undefined : findIn(module.folders, imported),
+    }));
+    const modules = Object.fromEntries(
+      submodules.flatMap((named) => (named.module?.file ? [[named.imported, named.module.file]] : [])),
+    );
+    const needsFile = submodules.length === 0 || submodules.some((named) => !named.module);
+    const paths = [...(needsFile && module.file ? [module.file] : []), ...Object.values(modules)];
+    if (paths.length === 0) return needsFile ? undefined : { status: 'resolved', paths };
+    return { status: 'resolved', paths, ...(Object.keys(modules).length > 0 && { modules }) };
+  }
+
+  function resolveRelative(from: string, imported: Import, levels: number): Resolution {
+    const folder = pathFrom(from, '../'.repeat(levels));
+    if (leavesRoot(folder)) return UNRESOLVED;
+    const names = imported.specifier.slice(levels).split('.').filter(Boolean);
+    const base = { file: fileAt(childOf(folder, '__init__')), folders: [folder] };
+    return resolveIn(descend(base, names), from, imported) ?? UNRESOLVED;
+  }
+
+  function resolveAbsolute(from: string, imported: Import): Resolution {
+    const [top = '', ...rest] = imported.specifier.split('.');
+    const { scriptFolder, roots, projects } = layout.searchPath(folderOf(from));
+    const isStandard = STANDARD_LIBRARY.has(top);
+    const isDependency = projects.some(({ dependencies }) => dependencies.has(normalizedName(top)));
+    const added = imported.form?.split('\n').map((folder) => pathFrom(folder)) ?? [];
+    const own = scriptFolder === undefined || isDependency ? [] : [scriptFolder];
+    const found = findIn([...added, ...own, ...(isStandard ? roots.filter(isStandardLibrary) : roots)], top);
+    const isItself = found?.file === from && found.folders.length === 0;
+    if (isItself || (isStandard && !found?.file)) return EXTERNAL;
+
+    // A namespace package may have other portions that are installed, and a folder may only share a package's name.
+    const isOurs = found?.file || found?.folders.some((folder) => isWithin(folder, from)) || isPackageOfAProject(top);
+    return resolveIn(descend(found, rest), from, imported) ?? (isOurs && !isDependency ? UNRESOLVED : EXTERNAL);
+  }
+
+  function isStandardLibrary(folder: string): boolean {
+    return project.has(childOf(folder, 'os.py')) && project.has(childOf(folder, 'posixpath.py'));
+  }
+
+  return {
+    resolve(from, imported) {
+      const levels = /^\.*/.exec(imported.specifier)?.[0].length ?? 0;
+      return levels > 0 ? resolveRelative(from, imported, levels) : resolveAbsolute(from, imported);
+    },
+    entryPoints: () =>
+      layout.projects.flatMap(({ scripts, roots }) =>
+        scripts.flatMap(({ module, reason }): EntryPoint[] => {
+          const path = descend({ folders: roots }, module.split('.'))?.file;
+          return path ? [{ path, reason }] : [];
+        }),
+      ),
+  };
+}
