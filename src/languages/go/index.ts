@@ -3,7 +3,7 @@ import type { Language } from '../language.js';
 export const go: Language = {
   id: 'go',
   extensions: ['.go'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no go parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no go resolver yet')),
+  isTest: (path) => /_test\.go$|(^|\/)testdata\//.test(path),
+  loadParser: async () => (await import('./parser.js')).loadGoParser(),
+  loadResolver: async () => (await import('./resolver.js')).createGoResolver,
 };

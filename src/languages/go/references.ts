@@ -1,0 +1,77 @@
+import { type Local, type ReferenceRules, typeName } from '../tree-sitter/reference-rules.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+export const REFERENCE_RULES: ReferenceRules = {
+  names: ['identifier', 'package_identifier'],
+  typeNames: ['type_identifier'],
+  members: {
+    selector_expression: { receiver: 'operand', name: 'field' },
+    qualified_type: { receiver: 'package', name: 'name' },
+    literal_element: { receiver: literalType, name: fieldKey },
+  },
+  // The grammar cannot tell `Map[int](x)` from a conversion.
+  calls: { call_expression: 'function', type_conversion_expression: 'type' },
+  constructions: { composite_literal: 'type' },
+  wrappers: {
+    parenthesized_expression: 0,
+    parenthesized_type: 0,
+    pointer_type: 0,
+    generic_type: 'type',
+    unary_expression: (node) => (node.token('&') || node.token('*') ? node.field('operand') : undefined),
+  },
+  ignoredNames: `_ any append bool byte cap complex64 complex128 error float32 float64 int int8 int16 int32 int64 len
+    make new panic rune string uint uint8 uint16 uint32 uint64 uintptr`.split(/\s+/),
+  skipped: ['package_clause', 'import_declaration'],
+  scopes: [
+    'function_declaration',
+    'method_declaration',
+    'func_literal',
+    'function_type',
+    'method_elem',
+    'type_spec',
+    'block',
+    'if_statement',
+    'for_statement',
+    'expression_switch_statement',
+    'type_switch_statement',
+    'expression_case',
+    'communication_case',
+  ],
+  locals: {
+    parameter_declaration: (node) => declared(node, node.parent?.role === 'receiver'),
+    variadic_parameter_declaration: (node) => node.fields('name').map((name) => ({ name })),
+    type_parameter_declaration: (node) => node.fields('name').map((name) => ({ name })),
+    var_spec: (node) => declared(node, false),
+    const_spec: (node) => declared(node, false),
+    short_var_declaration: (node) => assigned(node.field('left'), node.field('right')?.children),
+    range_clause: (node) => (node.token(':=') ? assigned(node.field('left')) : []),
+    receive_statement: (node) => (node.token(':=') ? assigned(node.field('left')) : []),
+    type_switch_statement: (node) => assigned(node.field('alias')),
+  },
+  typeOfValue(value) {
+    if (value.type === 'type_assertion_expression') return typeName(value.field('type'), REFERENCE_RULES);
+    const isNew = value.type === 'call_expression' && value.field('function')?.text === 'new';
+    return isNew ? typeName(value.field('arguments')?.children[0], REFERENCE_RULES) : undefined;
+  },
+};
+
+/** In `Point{X: 1}` the key is a field of the type. In a map or an array it is an expression. */
+function fieldKey(element: SyntaxNode): SyntaxNode | undefined {
+  const isField = element.role === 'key' && !/map|array|slice/.test(literalType(element)?.type ?? '');
+  return isField ? element.child('identifier') : undefined;
+}
+
+/** The braces stand in for a type that is left out. */
+function literalType(element: SyntaxNode): SyntaxNode | undefined {
+  const braces = element.parent?.parent;
+  return braces?.parent?.field('type') ?? braces;
+}
+
+function declared(node: SyntaxNode, isThis: boolean): Local[] {
+  const [type, values] = [node.field('type'), node.field('value')?.children];
+  return node.fields('name').map((name, index) => ({ name, type, value: values?.[index], isThis }));
+}
+
+function assigned(names: SyntaxNode | undefined, values: readonly SyntaxNode[] = []): Local[] {
+  return (names?.children ?? []).map((name, index) => ({ name, value: values[index] }));
+}
