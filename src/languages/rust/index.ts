@@ -3,7 +3,8 @@ import type { Language } from '../language.js';
 export const rust: Language = {
   id: 'rust',
   extensions: ['.rs'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no rust parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no rust resolver yet')),
+  isTest: (path) => /(^|\/)(tests\/|benches\/|(tests?|[^/]*_tests?)\.rs$)/.test(path),
+  isConfig: (path) => /(^|\/)build\.rs$/.test(path) && !/(^|\/)src\//.test(path),
+  loadParser: async () => (await import('./parser.js')).loadRustParser(),
+  loadResolver: async () => (await import('./resolver.js')).createRustResolver,
 };

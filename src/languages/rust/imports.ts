@@ -1,0 +1,130 @@
+import type { Binding, Import } from '../facts.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+import { attributesOf } from './attributes.js';
+import { encodeForm, encodeProvided, mayBeModule, type Provided, type Syntax } from './provided.js';
+
+const PATH_TYPES = ['scoped_identifier', 'scoped_type_identifier'];
+const DEEPEST_MODULE = 32;
+
+export function readImports(root: SyntaxNode): { imports: Import[]; provides: string[] } {
+  const imports: Import[] = [];
+  const provided: Provided[] = [];
+  const mentioned = new Set<string>();
+  const modules: SyntaxNode[] = [];
+
+  root.walk((node) => {
+    while (node.start >= (modules.at(-1)?.end ?? Number.POSITIVE_INFINITY)) modules.pop();
+    const read = READERS[node.type];
+    if (!read) return node.type !== 'attribute_item' && node.type !== 'macro_definition';
+    const within = modules.map(nameOf);
+    const found = read(node, within);
+    provided.push(...(found.provided ?? []));
+    for (const { syntax, ...rest } of found.imports) {
+      const imported: Import = { kind: 'value', line: node.startLine, form: encodeForm(syntax, within), ...rest };
+      if (node.child('visibility_modifier')) imported.reexport = true;
+      const key = `${imported.form} ${imported.specifier}`;
+      if (!imported.implicit || !mentioned.has(key)) imports.push(imported);
+      if (imported.implicit) mentioned.add(key);
+    }
+    if (node.type === 'mod_item') modules.push(node);
+    if (PATH_TYPES.includes(node.type)) return found.imports.length === 0;
+    return node.type !== 'use_declaration' && modules.length <= DEEPEST_MODULE;
+  });
+  return { imports, provides: provided.map(encodeProvided) };
+}
+
+interface Found {
+  imports: { syntax: Syntax; specifier: string; bindings: Binding[]; implicit?: boolean; line?: number }[];
+  provided?: Provided[];
+}
+
+const READERS: Readonly<Record<string, (node: SyntaxNode, within: string[]) => Found>> = {
+  mod_item: readMod,
+  use_declaration: readUse,
+  extern_crate_declaration: readExternCrate,
+  scoped_identifier: readPath,
+  scoped_type_identifier: readPath,
+  macro_invocation: readInclude,
+};
+
+function readMod(node: SyntaxNode, within: string[]): Found {
+  const name = nameOf(node);
+  const inline = node.field('body') !== undefined;
+  const attributes = attributesOf(node).map(({ text }) => text);
+  const paths = attributes.flatMap((text) => /\bpath\s*=\s*r?#*"([^"]+)"/.exec(text)?.[1] ?? []);
+  // When every path is under `cfg_attr`, the usual place still counts. The empty path stands for it.
+  if (!attributes.some((text) => /^#\[\s*path\b/.test(text))) paths.push('');
+  return {
+    imports: inline ? [] : [{ syntax: 'mod', specifier: name, bindings: [{ imported: '*', local: name }] }],
+    provided: [{ item: 'mod', within, name, inline, paths }],
+  };
+}
+
+function readUse(node: SyntaxNode, within: string[]): Found {
+  const leaves = leavesOf(node.field('argument'));
+  return {
+    imports: leaves.map(({ path, local, line }) => {
+      const last = path.at(-1) ?? '';
+      const isWhole = local === '*' || path.length === 1 || last === 'super';
+      return { syntax: 'use', specifier: path.join('::'), line, bindings: [{ imported: isWhole ? '*' : last, local }] };
+    }),
+    provided: leaves
+      .filter(({ local }) => local !== '_' && mayBeModule(local))
+      .map(({ path, local }) => ({ item: 'use', within, name: local, target: path.join('::') })),
+  };
+}
+
+/** `use a::{b, c::*}` as the separate paths that it stands for. */
+function leavesOf(argument: SyntaxNode | undefined): { path: string[]; local: string; line: number }[] {
+  const leaves: ReturnType<typeof leavesOf> = [];
+  const pending = argument ? [{ node: argument, prefix: [] as string[] }] : [];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, prefix } = next;
+    const isGlob = node.type === 'use_wildcard';
+    const isComposite = node.type.includes('use_');
+    const written = segmentsOf(isGlob ? node.children[0] : isComposite ? node.field('path') : node);
+    const path = prefix.length > 0 && written[0] === 'self' ? prefix : [...prefix, ...written];
+    const list = node.type === 'use_list' ? node : node.field('list');
+    if (list && path.length <= DEEPEST_MODULE)
+      for (const child of list.children.toReversed()) pending.push({ node: child, prefix: path });
+    else if (node.type !== 'ERROR' && path.length > 0)
+      leaves.push({
+        path,
+        local: isGlob ? '*' : (node.field('alias')?.text ?? path.at(-1) ?? ''),
+        line: node.startLine,
+      });
+  }
+  return leaves;
+}
+
+function readExternCrate(node: SyntaxNode, within: string[]): Found {
+  const target = nameOf(node);
+  const name = node.field('alias')?.text ?? target;
+  return {
+    imports: [{ syntax: 'crate', specifier: target, bindings: [{ imported: '*', local: name }] }],
+    provided: [{ item: 'crate', within, name, target }],
+  };
+}
+
+/** A path such as `crate::net::connect` needs no `use`, and depends on its module all the same. */
+function readPath(node: SyntaxNode): Found {
+  const prefix = /^(?:(?:r#)?[a-z_][a-z\d_]*::)+/.exec(node.text)?.[0].slice(0, -2);
+  if (!prefix || prefix === 'self' || /^(?:std|core|[iuf]\d+|[iu]size|str|char)\b/.test(prefix)) return { imports: [] };
+  const specifier = prefix.replaceAll('r#', '');
+  const local = prefix.replace(/^self\b/, 'this').replaceAll('::', '.');
+  return { imports: [{ syntax: 'path', specifier, bindings: [{ imported: '*', local }], implicit: true }] };
+}
+
+function readInclude(node: SyntaxNode): Found {
+  const specifier =
+    node.children[0]?.text === 'include' ? /^include!\s*\(\s*"([^"]+)"/.exec(node.text)?.[1] : undefined;
+  return { imports: specifier ? [{ syntax: 'include', specifier, bindings: [{ imported: '*', local: '*' }] }] : [] };
+}
+
+function segmentsOf(path: SyntaxNode | undefined): string[] {
+  return path?.source.code(path.start, path.end).replace(/\s|r#/g, '').split('::') ?? [];
+}
+
+function nameOf(node: SyntaxNode): string {
+  return node.field('name')?.text.replace(/^r#/, '') ?? '';
+}

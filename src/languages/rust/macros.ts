@@ -1,0 +1,81 @@
+// To the grammar, what a macro is given is a flat list of tokens. Most of it is ordinary Rust all the same.
+import type { Grammar } from '../tree-sitter/runtime.js';
+import type { Span } from '../tree-sitter/source.js';
+import { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+const DEEPEST_WRAPPING = 3;
+const ITEM_KEYWORD = /\b(?:fn|mod|use|struct|enum|trait|impl|type|const|static)\b/;
+
+/** The tree of the same text with blanks in place of the macros that only wrap items, such as `cfg_if!`. */
+export function unwrapItemMacros(written: SyntaxNode, grammar: Grammar): SyntaxNode {
+  let root = written;
+  for (let depth = 0; depth < DEEPEST_WRAPPING; depth++) {
+    let text = '';
+    for (const macro of itemMacros(root)) {
+      const items = itemsOf(macro);
+      if (ITEM_KEYWORD.test(items) && grammar.accepts(items))
+        text += root.source.text.slice(text.length, macro.start) + items;
+    }
+    if (text === '') break;
+    root = grammar.parse(text + root.source.text.slice(text.length));
+  }
+  return root;
+}
+
+function itemMacros(root: SyntaxNode): SyntaxNode[] {
+  const macros: SyntaxNode[] = [];
+  root.walk((node) => {
+    if (node.type === 'macro_invocation') macros.push(node);
+    return ['mod_item', 'impl_item', 'trait_item', 'declaration_list', 'expression_statement'].includes(node.type);
+  });
+  return macros;
+}
+
+/** The macro's text with everything blanked but the items, which keep their places. */
+function itemsOf(macro: SyntaxNode): string {
+  const input = macro.child('token_tree');
+  const name = macro.field('macro')?.text ?? '';
+  const branches = name.endsWith('cfg_if') ? input?.children.filter(({ text }) => text.startsWith('{')) : [input];
+  const kept = (branches ?? []).flatMap((tree): Span[] => (tree ? [{ start: tree.start + 1, end: tree.end - 1 }] : []));
+  const { text } = macro.source;
+  let items = '';
+  for (const { start, end } of [...kept, { start: macro.end, end: macro.end }])
+    items += text.slice(macro.start + items.length, start).replace(/[^\n]/g, ' ') + text.slice(start, end);
+  return name.endsWith('lazy_static') ? items.replace(/\bstatic ref\b/g, '    static') : items;
+}
+
+/** Regroups `a::b(…)` and `a.b(…)` among a macro's tokens into the nodes that they are anywhere else. */
+export function shapeMacroArguments(root: SyntaxNode): void {
+  root.walk((node) => {
+    if (node.type === 'token_tree') node.children = shaped(node);
+    return node.type !== 'attribute_item' && node.type !== 'macro_definition';
+  });
+}
+
+function shaped(tree: SyntaxNode): SyntaxNode[] {
+  const nodes: SyntaxNode[] = [];
+  for (const token of tree.children) {
+    const previous = nodes.at(-1);
+    const between = previous && tree.source.text.slice(previous.end, token.start).trim();
+    const type = previous && joiningType(previous, between, token);
+    if (previous && type) {
+      const joined = new SyntaxNode(tree.source, tree, type, undefined, previous.start, token.end);
+      joined.children = [previous, token];
+      nodes[nodes.length - 1] = joined;
+    } else {
+      nodes.push(token);
+    }
+  }
+  return nodes;
+}
+
+function joiningType(left: SyntaxNode, between: string | undefined, right: SyntaxNode): string | undefined {
+  if (right.type === 'identifier') {
+    if (between === '::') return 'scoped_identifier';
+    return between === '.' || between === '?.' ? 'field_expression' : undefined;
+  }
+  if (right.type !== 'token_tree' || !/^(?:identifier|scoped_identifier|field_expression)$/.test(left.type))
+    return undefined;
+  if (between === '!') return 'macro_invocation';
+  return between === '' && right.source.text[right.start] === '(' ? 'call_expression' : undefined;
+}

@@ -1,0 +1,101 @@
+import { type Local, nameParts, type ReferenceRules, typeName, unwrap } from '../tree-sitter/reference-rules.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+/** A method call passes through these to what they hold. */
+const POINTERS = /^(?:\w+::)*(?:Box|Rc|Arc)$/;
+/** Parts are found by place and not by field, as the nodes that are made from a macro's tokens have no fields. */
+const PATH = { receiver: (node: SyntaxNode) => (node.children.length > 1 ? node.children[0] : undefined), name: -1 };
+
+export const REFERENCE_RULES: ReferenceRules = {
+  names: ['identifier', 'crate', 'super'],
+  typeNames: ['type_identifier'],
+  members: { field_expression: PATH, scoped_identifier: PATH, scoped_type_identifier: PATH },
+  calls: { call_expression: 0, macro_invocation: 0 },
+  constructions: { struct_expression: 'name' },
+  wrappers: {
+    generic_type: 'type',
+    generic_type_with_turbofish: 'type',
+    generic_function: 'function',
+    reference_type: 'type',
+    pointer_type: 'type',
+    dynamic_type: 'trait',
+    abstract_type: 'trait',
+    bounded_type: 0,
+    bracketed_type: 0,
+    qualified_type: 'type',
+    parenthesized_expression: 0,
+    reference_expression: 'value',
+    try_expression: 0,
+    await_expression: 0,
+  },
+  keywords: { self: 'this', Self: 'this' },
+  ignoredNames: ['_', 'crate', 'super', 'Some', 'None', 'Ok', 'Err'],
+  skipped: [
+    'use_declaration',
+    'extern_crate_declaration',
+    'attribute_item',
+    'inner_attribute_item',
+    'visibility_modifier',
+    'lifetime',
+    'label',
+    'token_tree_pattern',
+  ],
+  scopes: [
+    'function_item',
+    'function_signature_item',
+    'closure_expression',
+    'block',
+    'match_arm',
+    'if_expression',
+    'while_expression',
+    'for_expression',
+    'impl_item',
+    'struct_item',
+    'enum_item',
+    'trait_item',
+    'type_item',
+  ],
+  locals: {
+    parameter: bound,
+    let_declaration: bound,
+    let_condition: bound,
+    for_expression: (node) => namesIn(node.field('pattern')).map((name) => ({ name })),
+    match_pattern: (node) => namesIn(node.children[0]).map((name) => ({ name })),
+    closure_parameters: (node) =>
+      node.children.flatMap((child) => (child.type === 'parameter' ? [] : namesIn(child))).map((name) => ({ name })),
+    type_parameter: (node) => node.fields('name').map((name) => ({ name })),
+  },
+  typeOfAnnotation: heldType,
+  typeOfValue(value) {
+    const parts = value.type === 'call_expression' ? nameParts(value.children[0], REFERENCE_RULES) : undefined;
+    const isConstructor =
+      /^(?:new|default|from)(?:$|_)|^with_/.test(parts?.at(-1) ?? '') && /^[A-Z]/.test(parts?.at(-2) ?? '');
+    const type = isConstructor ? parts?.slice(0, -1).join('.') : undefined;
+    return type && !POINTERS.test(type) ? type : undefined;
+  },
+};
+
+/** The named type whose methods a value of `type` has. */
+export function heldType(type: SyntaxNode | undefined): string | undefined {
+  const outer = unwrap(type, REFERENCE_RULES);
+  const held = outer && POINTERS.test(outer.text) ? outer.parent?.field('type_arguments')?.children[0] : undefined;
+  const name = typeName(held ?? type, REFERENCE_RULES);
+  return name === 'this' ? undefined : name;
+}
+
+function bound(node: SyntaxNode): Local[] {
+  const [pattern, type, value] = [node.field('pattern'), node.field('type'), node.field('value')];
+  return namesIn(pattern).map((name) => (name === pattern ? { name, type, value } : { name, after: value }));
+}
+
+/** The variables that a pattern binds. Only their case tells them from constants and variants. */
+function namesIn(pattern: SyntaxNode | undefined): SyntaxNode[] {
+  const names: SyntaxNode[] = [];
+  const visit = (node: SyntaxNode): boolean => {
+    const isName = node.type === 'identifier' || node.type === 'shorthand_field_identifier';
+    if (isName && node.role !== 'type' && !/^[A-Z]/.test(node.text)) names.push(node);
+    return node.type !== 'scoped_identifier' && node.role !== 'type';
+  };
+  if (pattern && visit(pattern)) pattern.walk(visit);
+  return names;
+}

@@ -1,0 +1,120 @@
+import { type CodeSymbol, isTypeKind, type SymbolKind } from '../facts.js';
+import {
+  collectSymbols,
+  type Declaration,
+  docCommentAbove,
+  type FoundSymbol,
+  longValue,
+  symbolOf,
+} from '../tree-sitter/declarations.js';
+import { typeName, unwrap } from '../tree-sitter/reference-rules.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+import { attributesOf } from './attributes.js';
+import { heldType, REFERENCE_RULES } from './references.js';
+
+const DOC_COMMENT = /^(?:\/\/\/(?!\/)|\/\*\*(?![*/]))/;
+const KINDS: Readonly<Record<string, SymbolKind>> = {
+  function_item: 'function',
+  function_signature_item: 'function',
+  struct_item: 'struct',
+  enum_item: 'enum',
+  union_item: 'union',
+  trait_item: 'trait',
+  impl_item: 'impl',
+  mod_item: 'module',
+  type_item: 'type',
+  associated_type: 'type',
+  const_item: 'constant',
+  enum_variant: 'constant',
+  static_item: 'variable',
+  field_declaration: 'field',
+  macro_definition: 'macro',
+};
+
+export function readSymbols(root: SyntaxNode): CodeSymbol[] {
+  return mergeImpls(collectSymbols(root, readItem));
+}
+
+function readItem(node: SyntaxNode, parent: CodeSymbol | undefined): FoundSymbol[] | undefined {
+  const kind = KINDS[node.type];
+  if (!kind) return node.type === 'token_tree' ? [] : undefined;
+  const name = kind === 'impl' ? implementedType(node) : (node.field('name')?.text ?? '');
+  if (name === '_') return undefined;
+  const decorators = attributesOf(node);
+  const symbol = symbolOf(node, {
+    name,
+    kind,
+    decorators,
+    docstring: docCommentOf(node, decorators),
+    docPattern: DOC_COMMENT,
+    exported: isExported(node, parent, decorators),
+    ...detailsOf(node, kind, parent),
+  });
+  return [{ symbol, members: node.field('body') }];
+}
+
+function detailsOf(node: SyntaxNode, kind: SymbolKind, parent: CodeSymbol | undefined): Partial<Declaration> {
+  const body = node.field('body');
+  switch (kind) {
+    case 'function': {
+      const isMember = parent?.kind === 'impl' || parent?.kind === 'trait';
+      const result = node.field('return_type');
+      const valueType = result?.text === 'Self' ? parent?.name : heldType(result);
+      return { kind: isMember ? 'method' : 'function', body, bodiless: !body, valueType };
+    }
+    case 'impl':
+      return { body, supertypes: namesOf(node.token('!') ? [] : node.fields('trait')) };
+    case 'trait':
+      return { body, supertypes: namesOf(node.field('bounds')?.children ?? []) };
+    case 'module':
+      return { body, bodiless: !body };
+    case 'macro':
+      return { signature: `macro_rules! ${node.field('name')?.text}` };
+    case 'type':
+      return { bodiless: node.type === 'associated_type' };
+    default:
+      return {
+        // The fields of a tuple struct are part of its signature.
+        body: body?.type === 'ordered_field_declaration_list' ? undefined : (body ?? longValue(node.field('value'))),
+        valueType: heldType(node.field('type')),
+      };
+  }
+}
+
+function implementedType(impl: SyntaxNode): string {
+  const type = unwrap(impl.field('type'), REFERENCE_RULES);
+  return (type?.field('name') ?? type)?.text.replace(/\s+/g, ' ') ?? '';
+}
+
+/** A doc comment may stand above the attributes, below them or among them. */
+function docCommentOf(item: SyntaxNode, attributes: readonly SyntaxNode[]): string {
+  return [...attributes, item].flatMap((node) => docCommentAbove(node, DOC_COMMENT) ?? []).join('\n');
+}
+
+function isExported(item: SyntaxNode, parent: CodeSymbol | undefined, attributes: readonly SyntaxNode[]): boolean {
+  if (item.child('visibility_modifier') || attributes.some(({ text }) => text.includes('macro_export'))) return true;
+  if (parent?.kind === 'impl') return parent.supertypes !== undefined;
+  return parent?.kind === 'trait' || parent?.kind === 'enum' || item.parent?.parent?.type === 'enum_variant';
+}
+
+function namesOf(types: readonly SyntaxNode[]): string[] {
+  return types.flatMap((type) => typeName(type, REFERENCE_RULES) ?? []);
+}
+
+/** Moves the members of each impl block under their type. A block for a type of another file stays, under its name. */
+function mergeImpls(symbols: CodeSymbol[]): CodeSymbol[] {
+  const types = new Map<string, CodeSymbol>();
+  for (const symbol of symbols) {
+    symbol.children = mergeImpls(symbol.children);
+    if (isTypeKind(symbol.kind) && !types.has(symbol.name)) types.set(symbol.name, symbol);
+  }
+  return symbols.filter((symbol) => {
+    // Of namesakes under different `cfg`s, a block belongs to the nearest one above it.
+    if (isTypeKind(symbol.kind)) types.set(symbol.name, symbol);
+    const type = symbol.kind === 'impl' ? types.get(symbol.name) : undefined;
+    if (!type) return true;
+    for (const member of symbol.children) type.children.push(member);
+    if (symbol.supertypes) type.supertypes = [...new Set([...(type.supertypes ?? []), ...symbol.supertypes])];
+    return false;
+  });
+}
