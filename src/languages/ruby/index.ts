@@ -2,8 +2,11 @@ import type { Language } from '../language.js';
 
 export const ruby: Language = {
   id: 'ruby',
-  extensions: ['.rb'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no ruby parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no ruby resolver yet')),
+  extensions: ['.rb', '.rake', '.gemspec', '.ru'],
+  fileNames: ['Rakefile', 'Gemfile', 'Guardfile', 'Vagrantfile', 'Podfile', 'Fastfile', 'Brewfile'],
+  interpreters: ['ruby', 'jruby'],
+  isTest: (path) => /(^|\/)(tests?|spec|features\/(support|step_definitions))\/|_(test|spec)\.rb$/.test(path),
+  isConfig: (path) => /(^|\/)(Rake|Gem|Guard|Vagrant|Pod|Fast|Brew)file$|\.gemspec$/.test(path),
+  loadParser: async () => (await import('./parser.js')).loadRubyParser(),
+  loadResolver: async () => (await import('./resolver.js')).createRubyResolver,
 };

@@ -1,0 +1,69 @@
+import { childOf, folderOf, foldersAbove, nameOf } from '../../base/paths.js';
+import type { EntryPoint, Project, Resolution, Resolver } from '../language.js';
+import { memoized } from '../memo.js';
+import { pathFrom } from '../relative-path.js';
+import { createAutoloader } from './autoload.js';
+import { type Bundle, readBundles } from './bundle.js';
+import type { Lookup } from './imports.js';
+
+export function createRubyResolver(project: Project): Resolver {
+  const bundles = readBundles(project);
+  const all = [...bundles.values()];
+  const lineageOf = (folder: string): string[] => [folder, ...foldersAbove(folder)];
+  const homeOf = memoized((folder) => lineageOf(folder).find((above) => bundles.has(above)) ?? '');
+
+  /** A bundle, those around it, and the gems of the repository that any of them depends on. */
+  const installedWith = memoized((home): Bundle[] => {
+    const installed = new Set(lineageOf(home).flatMap((above) => bundles.get(above) ?? []));
+    for (const user of installed) for (const other of all) if (needs(user, other)) installed.add(other);
+    return [...installed];
+  });
+  const autoloaderOf = memoized((home) => createAutoloader(project, installedWith(home)));
+
+  const loadPathOf = memoized((folder): string[] => {
+    // Test runners add their own folder.
+    const testFolders = lineageOf(folder).filter((above) => /^(?:tests?|spec)$/.test(nameOf(above)));
+    const besideTests = testFolders.map((tests) => childOf(folderOf(tests), 'lib'));
+    return [...testFolders, ...installedWith(homeOf(folder)).flatMap(({ loadPath }) => loadPath), ...besideTests];
+  });
+
+  function findIn(folders: readonly string[], feature: string): string | undefined {
+    return folders
+      .flatMap((folder) => [pathFrom(folder, `${feature}.rb`), pathFrom(folder, feature)])
+      .find((path) => project.has(path));
+  }
+
+  function resolveFeature(from: string, feature: string, added: readonly string[]): Resolution {
+    if (/^[/~]|\.(?:so|bundle|jar)$/.test(feature)) return { status: 'external' };
+    // Such a path starts from where the program is run.
+    if (feature.startsWith('.')) return fileResolution(findIn([homeOf(folderOf(from)), folderOf(from)], feature));
+    const loadPath = [...added, ...loadPathOf(folderOf(from))];
+    const path = findIn(loadPath, feature);
+    const isOurs = path ?? (feature.includes('/') && findIn(loadPath, feature.replace(/\/.*/, '.rb')));
+    return isOurs ? fileResolution(path) : { status: 'external' };
+  }
+
+  return {
+    resolve(from, { specifier, form }) {
+      const lookup = JSON.parse(form ?? '{"added":[]}') as Lookup;
+      if ('at' in lookup) return fileResolution(findIn([''], lookup.at));
+      if ('added' in lookup) return resolveFeature(from, specifier, lookup.added);
+      return fileResolution(autoloaderOf(homeOf(folderOf(from)))(specifier, lookup.nesting));
+    },
+    entryPoints: () =>
+      all.flatMap(({ gemNames, loadPath }) =>
+        gemNames.flatMap((name): EntryPoint[] => {
+          const path = findIn(loadPath, name) ?? findIn(loadPath, name.replaceAll('-', '/'));
+          return path ? [{ path, reason: `gem ${name}` }] : [];
+        }),
+      ),
+  };
+}
+
+function needs(user: Bundle, other: Bundle): boolean {
+  return user.linkedFolders.includes(other.folder) || other.gemNames.some((name) => user.dependencies.includes(name));
+}
+
+function fileResolution(path: string | undefined): Resolution {
+  return path === undefined ? { status: 'unresolved' } : { status: 'resolved', paths: [path] };
+}
