@@ -2,8 +2,10 @@ import type { Language } from '../language.js';
 
 export const bash: Language = {
   id: 'bash',
-  extensions: ['.sh'],
-  isTest: (path) => /(^|\/)tests?\//.test(path),
-  loadParser: () => Promise.reject(new Error('there is no bash parser yet')),
-  loadResolver: () => Promise.reject(new Error('there is no bash resolver yet')),
+  extensions: ['.sh', '.bash'],
+  fileNames: ['.bashrc', '.bash_profile', '.bash_aliases', '.profile'],
+  interpreters: ['bash', 'sh', 'dash', 'ash', 'ksh'],
+  isTest: (path) => /(^|\/)(tests?\/|(test[_-][^/]*|[^/]*[_.-](test|spec))\.(ba)?sh$)/.test(path),
+  loadParser: async () => (await import('./parser.js')).loadBashParser(),
+  loadResolver: async () => (await import('./resolver.js')).createBashResolver,
 };

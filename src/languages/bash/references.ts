@@ -1,0 +1,33 @@
+import type { Reference } from '../facts.js';
+import type { Local, ReferenceRules } from '../tree-sitter/reference-rules.js';
+import { collectReferences } from '../tree-sitter/references.js';
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+const RULES: ReferenceRules = {
+  names: ['variable_name', 'command_name'],
+  members: {},
+  calls: { command: 'name' },
+  ignoredNames: `break cd command continue declare echo eval exec exit export false local printf read return set shift
+    source test trap true unset`.split(/\s+/),
+  scopes: ['function_definition'],
+  locals: { declaration_command: declared, for_statement: (node) => node.fields('variable').map((name) => ({ name })) },
+  callsIgnoreLocals: true,
+};
+
+export function readReferences(root: SyntaxNode): Reference[] {
+  const references = [...collectReferences(root, RULES), ...root.descendants('command').flatMap(trapHandler)];
+  return references.filter(({ name }) => /^[A-Za-z_][\w:.-]*$/.test(name));
+}
+
+function declared(command: SyntaxNode): Local[] {
+  if (!/^(?:local|declare|typeset)\s(?!-\w*g)/.test(command.text)) return [];
+  return command.children
+    .map((child) => child.field('name') ?? child)
+    .flatMap((name) => (name.type === 'variable_name' ? [{ name }] : []));
+}
+
+/** `trap cleanup EXIT` calls `cleanup`. */
+function trapHandler(command: SyntaxNode): Reference[] {
+  const name = /^trap\s+["']?([\w:.-]+)/.exec(command.text)?.[1];
+  return name ? [{ name, kind: 'call', line: command.startLine }] : [];
+}

@@ -1,0 +1,76 @@
+import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
+
+/** Stands for the project's root at the start of a value. No script can hold this character. */
+export const ROOT = '\0';
+
+const DEEPEST_WORD = 24;
+const LONGEST_VALUE = 4096;
+
+/** Works out the words of a script as far as they follow from its own text and its own path. */
+export class WordEvaluator {
+  private readonly variables = new Map<string, string | undefined>([['HOME', '~']]);
+
+  constructor(path: string) {
+    for (const name of ['0', 'BASH_SOURCE']) this.variables.set(name, `${ROOT}/${path}`);
+  }
+
+  assign(assignment: SyntaxNode): void {
+    this.variables.set(assignment.field('name')?.text ?? '', this.value(assignment.field('value')));
+  }
+
+  value(node: SyntaxNode | undefined, depth = 0): string | undefined {
+    if (!node || depth > DEEPEST_WORD) return undefined;
+    switch (node.type) {
+      case 'word':
+      case 'number':
+      case 'string_content':
+        return node.text.replace(/\\(.)/g, '$1');
+      case 'raw_string':
+        return node.text.slice(1, -1);
+      case 'string':
+      case 'concatenation': {
+        const parts = node.children.map((child) => this.value(child, depth + 1));
+        return parts.includes(undefined) || parts.join('').length > LONGEST_VALUE ? undefined : parts.join('');
+      }
+      case 'simple_expansion':
+        return this.variables.get(node.text.trim().slice(1));
+      case 'expansion':
+        return this.expansion(node, depth + 1);
+      case 'command_substitution':
+        return this.output(node, depth + 1);
+      default:
+        return undefined;
+    }
+  }
+
+  private expansion(node: SyntaxNode, depth: number): string | undefined {
+    const [, name = '', operation = ''] = /^\s*\$\{(\w+)(?:\[0\])?(.*)\}$/.exec(node.text) ?? [];
+    const value = this.variables.get(name);
+    if (operation === '' || /^:?\?/.test(operation)) return value;
+    if (/^:?[-=]/.test(operation)) return value ?? this.value(node.children.at(-1), depth);
+    return operation === '%/*' && value !== undefined ? `${value}/..` : undefined;
+  }
+
+  /** What the commands that scripts find their own folder with would print. */
+  private output(substitution: SyntaxNode, depth: number): string | undefined {
+    const commands: SyntaxNode[] = [];
+    substitution.walk((node) => {
+      if (node.type === 'command') commands.push(node);
+      return node.type !== 'command';
+    });
+    let folder: string | undefined;
+    for (const command of commands) {
+      const words = [command.field('name'), ...command.fields('argument')].filter(
+        (word) => word && !/^(?:-|(?:builtin|command)$)/.test(word.text),
+      );
+      const name = words[0]?.text;
+      const operand = words.length > 1 ? this.value(words.at(-1), depth) : undefined;
+      if (name === 'cd') folder = operand?.startsWith('.') && folder ? `${folder}/${operand}` : operand;
+      else if (name === 'pwd') return folder;
+      else if (name === 'dirname') return operand && `${operand}/..`;
+      else if (/^g?(?:realpath|readlink)$/.test(name ?? '')) return operand;
+      else return name === 'git' && command.text.includes('--show-toplevel') ? ROOT : undefined;
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { link, outline } from '../../support/languages.js';
+import { references, symbolFinder } from '../tree-sitter/facts.js';
+
+const SCRIPT = `#!/bin/sh
+readonly LIMIT=3
+mode=fast
+LANG=C sort
+mode=slow
+
+# Picks a way.
+# shellcheck disable=SC2034
+choose() {
+  local way="$1"
+  case "$way" in
+    left) log::info "$LIMIT" ;;
+  esac
+}
+function clean {
+  trap choose EXIT
+}
+`;
+
+test('outlines functions and the first assignment of each variable', async () => {
+  expect(await outline('run', SCRIPT)).toEqual([
+    'LIMIT constant 2-2',
+    'mode variable 3-3',
+    'choose function 9-14',
+    'clean function 15-17',
+  ]);
+  const at = await symbolFinder('run', SCRIPT);
+  expect(at('choose')).toMatchObject({ signature: 'choose()', docstring: 'Picks a way.' });
+  expect([at('LIMIT').signature, at('LIMIT').docstring]).toEqual(['readonly LIMIT=3', undefined]);
+});
+
+test('commands and trap handlers are calls', async () => {
+  expect(await references('a.sh', SCRIPT)).toEqual(['call sort', 'call log::info', 'value LIMIT', 'call choose']);
+});
+
+test.each([
+  'source "$(dirname "$0")/../lib/log.sh"',
+  '. `dirname $0`/../lib/log.sh',
+  'source "${BASH_SOURCE%/*}/../lib/log.sh"',
+  'HERE="$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" &>/dev/null && pwd -P)"\nsource "$HERE/../lib/log.sh"',
+  'TOP=${TOP:-$(dirname "$(readlink -f "$0")")/..}\nsource "${TOP}"/lib/log.sh',
+  'source "$(git rev-parse --show-toplevel)/lib/log.sh"',
+  'source ../lib/log.sh',
+  'source lib/log.sh',
+  '# shellcheck source=lib/log.sh\nsource "$SOMEWHERE/log.sh"',
+])('follows %s', async (text) => {
+  expect((await link({ 'bin/a.sh': text, 'lib/log.sh': '', 'bin/log.sh': '' })).edges).toEqual([
+    'bin/a.sh -> lib/log.sh',
+  ]);
+});
+
+test('an unknown folder is not guessed, and system files are external', async () => {
+  const { edges, unresolved } = await link({
+    'a.sh': 'source "$LIB/log.sh"\nsource ./gone.sh\nsource /etc/profile\nsource ~/.bashrc\n. "$HOME/.env"\n',
+    'log.sh': '',
+  });
+  expect(edges).toEqual([]);
+  expect(unresolved).toEqual(['a.sh: $LIB/log.sh', 'a.sh: ./gone.sh']);
+});
