@@ -30,6 +30,17 @@ test('no surroundings hide a token', () => {
   fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
+test.each([
+  ['a.py', 'SECRET_KEY = "§"', 50, 'abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)'],
+  ['a.ini', 'password=§', 16, 'ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz23456789!@#$%^&*'],
+  ['a.ts', 'const token = "§"', 32, undefined],
+  ['a.yml', 'url: amqp://app:§@queue', 32, 'ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnopqrstuvwxyz23456789+/'],
+])('redacts at least 99 in 100 generated values in %s: %s', (path, template, length, alphabet) => {
+  const values = Array.from({ length: 2000 }, (_, seed) => noise(length, alphabet, seed));
+  const missed = values.filter((value) => gate(path, template.split('§').join(value)).text.includes(value.slice(-8)));
+  expect(missed.length).toBeLessThanOrEqual(20);
+});
+
 test.each(PATHS)('gets through long repetitive text in %s', (path) => {
   const [rule, token] = TOKENS[0];
   for (const text of repetitiveTexts(200_000)) {

@@ -62,6 +62,7 @@ a.ts fetch('https://example.test/?a=1&api_key=¤&b=2');
 a.ts headers: { Authorization: 'Bearer ¤' }
 a.ts headers.set('Authorization', 'Basic ¤');
 a.ts // DB_PASSWORD=§
+a.ts write('AWS_SECRET_ACCESS_KEY = ¤');
 a.tsx <Client apiKey="¤" />
 a.py def connect(url="postgres://app:§@db.example.test/x"):
 a.py def connect(host, password: str = "§"):

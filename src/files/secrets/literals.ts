@@ -34,11 +34,14 @@ const ANY_LINK = new RegExp(LINKS.map(([, link]) => `(${link})`).join('|'), 'y')
 const OPENING = /(?:[bruLR@]|u8)?("""|'''|\\"|["'`])/y;
 const LONGEST_VALUE = 4096;
 const BARE_ELEMENT = /[^\s<\]]{1,4096}(?=<\/|\]\]>)/y;
+/** In code, a long value with a digit may be part of a settings file that a string or a comment quotes. */
+const QUOTED_SETTING = /(?=[\w+/-]{0,40}\d)[\w+/-]{20}/y;
 const BARE_WORD = /[^\s"'`;&|,<>()[\]{}\\]{1,200}(?![^\s"'`;&|,<>)\]}\\])/y;
 /** Only encoded text may be longer: it holds no further `name=`, from which it would be read again. */
 const BARE_ENCODED = /[\w+/.-]{200}[\w+/.-]*={0,2}/y;
-/** In a settings file the value is the rest of the line, but for a comment. */
-const BARE_LINE = /(?![*&!|>[{#])[^\s"';]\S{0,200}(?: [a-z]{1,40}){0,12}(?=[ \t]{0,80}(?:$|[ \t][#;]))/my;
+/** In a settings file the value is the rest of the line, but for a comment. After `: `, some signs are YAML's own. */
+const BARE_LINE =
+  /(?![|>[{]|(?<!= ?)[*&!#]|(?<= )#)[^\s"';]\S{0,200}(?: [a-z]{1,40}){0,12}(?=[ \t]{0,80}(?:$|[ \t][#;]))/my;
 
 /** The literal that follows a name, if any, and the way in which the two are joined. */
 export function literalAfter(text: string, nameEnd: number, syntax: Syntax): Literal | undefined {
@@ -49,7 +52,8 @@ export function literalAfter(text: string, nameEnd: number, syntax: Syntax): Lit
   const opening = matchAt(OPENING, text, start);
   if (opening) return quoted(text, form, start + opening[0].length, opening[1] ?? '');
   const inElement = link[0].endsWith('>') || form === 'element';
-  if (!bare || (syntax === 'code' && form !== 'tight' && !inElement)) return undefined;
+  const mayBeLiteral = syntax !== 'code' || form === 'tight' || inElement || matchAt(QUOTED_SETTING, text, start);
+  if (!bare || !mayBeLiteral) return undefined;
   const value = inElement ? matchAt(BARE_ELEMENT, text, start)?.[0] : bareValue(text, start, form, syntax);
   return value === undefined ? undefined : { form, start, value, quote: '' };
 }
@@ -59,7 +63,7 @@ function bareValue(text: string, start: number, form: Form, syntax: Syntax): str
   if (syntax !== 'settings') return word;
   const line = matchAt(BARE_LINE, text, start)?.[0];
   // A value within a list, a quoted string or a connection string ends before the line does.
-  if (line !== undefined && !/["',\]}]$|[;&]\w+=|;$/.test(line)) return line;
+  if (line !== undefined && !/["',\]}]$|;\w+=|&[A-Za-z_]{4,40}=|;$/.test(line)) return line;
   const isProse = form !== 'tight' && /^ [^}\]]/.test(text.slice(start + (word?.length ?? 0)).slice(0, 2));
   return isProse || /^[*!#]/.test(word ?? '') ? undefined : word;
 }

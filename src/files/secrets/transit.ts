@@ -10,7 +10,8 @@ interface Shape {
   isSecret: (value: string) => boolean;
 }
 
-const isLiteral = (value: string): boolean => !isPlaceholder(value) && !/^[$:]|^%\D|[{}]/.test(value);
+const isLiteral = (value: string): boolean =>
+  !isPlaceholder(value) && (looksRandom(value) || !/^[$:]|^%\D|[{}]/.test(value));
 const isCredential = (value: string): boolean =>
   isLiteral(value) && (looksRandom(value) || (/[\dA-Z]/.test(value.slice(1)) && !/token|key|credential/i.test(value)));
 
@@ -22,6 +23,13 @@ const SHAPES: readonly Shape[] = [
     // Digits and then `?` or `#` are a port.
     pattern: /:\/\/[^\s/:"'`<>]{0,128}:(?!\d{1,5}[?#,])([^\s/"'`<>\\]{1,256})(?=@[\w[$%{<#/])/g,
     isSecret: isLiteral,
+  },
+  {
+    rule: 'password in a URL',
+    needle: '://',
+    // Base64 that was pasted with its slashes unescaped.
+    pattern: /:\/\/[\w.-]{1,128}:(?!\d{1,5}\/)([A-Za-z\d+/=]{16,256})(?=@\w)/g,
+    isSecret: looksRandom,
   },
   {
     rule: 'token in a URL',

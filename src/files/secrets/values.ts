@@ -1,7 +1,8 @@
 import { type SecretName, wordsOf } from './names.js';
 
 /** Holds a part that is filled in later: `${X}`, `$(x)`, `{{ x }}`, `{x}`, `<x>`, `%s`. */
-const TEMPLATE = /[$#%][{(]|\\\(\w|\{\{|\{[\w.:[\]'"()]{0,80}\}|<[\w %|-]{1,80}>|<%|%[sdvq](?![A-Za-z\d])/;
+const TEMPLATE =
+  /\$\{|[#%]\{\w|[$\\]\([\w. /-]+[()]|^\$+\(|%\(\w+\)s|\{\{|\{[\w.:[\]'"()]{0,80}\}|<[\w %|-]{2,80}>|<%|(?:^|[\s:=_-])%[sdvq](?:$|[\s:%_-])/;
 const VARIABLE = /^(?:%\w+%|\$(?:[A-Z_\d]+|[A-Za-z_.:>-]+)|@\w+@|__\w+__)$|^\$[A-Z_]{3}/;
 const MASK = /^(.)\1*$|\*{3}|x{5}|X{5}|\.{3}|…|•|redacted/i;
 const STAND_IN_WORDS = new Set(
@@ -23,7 +24,7 @@ const VOCABULARY = new RegExp(
 /** What stands in a secret's place without being one. */
 const REFERENCES: readonly RegExp[] = [
   // A file or an address.
-  /^(?:[.~]{0,2}\/[\w.-]+(?:\/[a-z._-]|$)|[A-Z]:\\|[a-z][a-z\d+]*:\/\/)/,
+  /^(?:[.~]{1,2}\/|\/(?:[a-z][a-z\d._-]+|Users)(?:\/|$)|[A-Z]:\\|[a-z][a-z\d+]*:\/\/)/,
   /\.(?:json|ya?ml|pem|key|txt|crt|p12|js|ts|html|php)$/,
   // An entry of a store, a variable or a flag.
   /^(?:(?:arn|urn|env|file|vault|ref):|(?:process\.env|os\.environ|env|var|config|settings)\.|--[a-z-])/,
@@ -63,7 +64,8 @@ export function looksRandom(value: string): boolean {
   if (/^[a-f\d-]{24,}$/i.test(value)) return /\d/.test(value) && /[a-f]/i.test(value);
   const pieces = value.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
   const wordLetters = pieces.reduce((sum, piece) => sum + (isWordLike(piece) ? piece.length : 0), 0);
-  return pieces.length >= 5 && /\d|[a-z][A-Z]{2}/.test(value) && wordLetters < value.length * 0.45;
+  const choppy = value.length >= 20 && /^[A-Za-z\d+/=]+$/.test(value) && value.length / pieces.length <= 3.3;
+  return pieces.length >= 5 && /\d|[a-z][A-Z]{2}/.test(value) && (choppy || wordLetters < value.length * 0.45);
 }
 
 function isReference(value: string): boolean {
