@@ -8,8 +8,8 @@ import { ROOT, WordEvaluator } from './words.js';
 export function readImports(root: SyntaxNode, path: string): Import[] {
   const words = new WordEvaluator(path);
   const imports: Import[] = [];
-  for (const node of root.descendants('variable_assignment', 'command')) {
-    if (node.type === 'variable_assignment') words.assign(node);
+  for (const node of root.descendants('variable_assignment', 'expansion', 'command')) {
+    if (node.type !== 'command') words.assign(node);
     const argument = /^(?:source|\\?\.)$/.test(node.field('name')?.text ?? '') ? node.field('argument') : undefined;
     if (!argument) continue;
     const target = words.value(argument) ?? declaredTarget(node);

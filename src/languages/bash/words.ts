@@ -14,8 +14,11 @@ export class WordEvaluator {
     for (const name of ['0', 'BASH_SOURCE']) this.variables.set(name, `${ROOT}/${path}`);
   }
 
-  assign(assignment: SyntaxNode): void {
-    this.variables.set(assignment.field('name')?.text ?? '', this.value(assignment.field('value')));
+  /** Takes note of an assignment, or of an expansion that gives its variable a default with `:=`. */
+  assign(node: SyntaxNode): void {
+    const name = node.child('variable_name')?.text ?? '';
+    if (node.type === 'variable_assignment') this.variables.set(name, this.value(node.field('value')));
+    else if (node.token(':=')) this.variables.set(name, this.value(node));
   }
 
   value(node: SyntaxNode | undefined, depth = 0): string | undefined {

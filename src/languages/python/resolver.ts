@@ -74,7 +74,8 @@ export function createPythonResolver(project: Project): Resolver {
     const [top = '', ...rest] = imported.specifier.split('.');
     const { scriptFolder, roots, projects } = layout.searchPath(folderOf(from));
     const isStandard = STANDARD_LIBRARY.has(top);
-    const isDependency = projects.some(({ dependencies }) => dependencies.has(normalizedName(top)));
+    const dependsOn = (name: string): boolean => projects.some((owner) => owner.dependencies.has(normalizedName(name)));
+    const isDependency = dependsOn(top);
     const added = imported.form?.split('\n').map((folder) => pathFrom(folder)) ?? [];
     const own = scriptFolder === undefined || isDependency ? [] : [scriptFolder];
     const found = findIn([...added, ...own, ...(isStandard ? roots.filter(isStandardLibrary) : roots)], top);
@@ -83,7 +84,8 @@ export function createPythonResolver(project: Project): Resolver {
 
     // A namespace package may have other portions that are installed, and a folder may only share a package's name.
     const isOurs = found?.file || found?.folders.some((folder) => isWithin(folder, from)) || isPackageOfAProject(top);
-    return resolveIn(descend(found, rest), from, imported) ?? (isOurs && !isDependency ? UNRESOLVED : EXTERNAL);
+    const isInstalled = isDependency || dependsOn(`${top}.${rest[0] ?? imported.bindings[0]?.imported}`);
+    return resolveIn(descend(found, rest), from, imported) ?? (isOurs && !isInstalled ? UNRESOLVED : EXTERNAL);
   }
 
   function isStandardLibrary(folder: string): boolean {

@@ -18,15 +18,25 @@ export function createRustResolver(project: Project): Resolver {
   function resolveUse(from: Module, imported: Import): Resolution {
     const segments = imported.specifier.split('::');
     const destination = finder.follow(from, imported.specifier);
-    if (destination === 'external') {
-      // `use crate::log` for a crate that the root passes on still depends on the root.
-      const above = segments.length > 1 ? finder.follow(from, segments.slice(0, -1).join('::')) : 'external';
-      return above === 'external' || imported.implicit ? EXTERNAL : resolved(from, above.modules);
-    }
+    if (destination === 'external') return resolvePassedOn(from, segments);
+    // A lone name, as in `pub(crate) use my_macro`, may be any item of the module itself.
+    if (destination.modules.length === 0 && imported.bindings[0]?.local !== '*' && segments.length === 1 && !imported.implicit)
+      return resolved(from, [from]);
     if (destination.modules.length === 0) return resolveUnknown(from, segments[0] ?? '');
     return endsInItem(destination, imported)
       ? resolved(from, destination.modules, moduleNames(destination, imported))
       : UNRESOLVED;
+  }
+
+  /** `use crate::log::info`, for a crate that the root passes on, still depends on the root. */
+  function resolvePassedOn(from: Module, segments: readonly string[]): Resolution {
+    let last: Module[] = [];
+    for (let length = 1; length < segments.length; length++) {
+      const destination = finder.follow(from, segments.slice(0, length).join('::'));
+      if (destination === 'external') break;
+      last = destination.modules;
+    }
+    return last.length > 0 ? resolved(from, last) : EXTERNAL;
   }
 
   function resolveUnknown(from: Module, first: string): Resolution {

@@ -44,6 +44,7 @@ test.each([
   'HERE="$(cd -- "$(dirname -- "${BASH_SOURCE[0]}")" &>/dev/null && pwd -P)"\nsource "$HERE/../lib/log.sh"',
   'TOP=${TOP:-$(dirname "$(readlink -f "$0")")/..}\nsource "${TOP}"/lib/log.sh',
   'source "$(git rev-parse --show-toplevel)/lib/log.sh"',
+  ': "${TOP:=${0%/*}/..}"\nsource "${TOP?}/lib/log.sh"',
   'source ../lib/log.sh',
   'source lib/log.sh',
   '# shellcheck source=lib/log.sh\nsource "$SOMEWHERE/log.sh"',

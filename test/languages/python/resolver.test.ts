@@ -33,14 +33,14 @@ test('a name comes from the package unless it is a submodule that the package do
 
 test('namespace packages add up, and a folder that only shares a name is not one', async () => {
   const { edges, unresolved } = await link({
-    'pyproject.toml': '[tool.setuptools.packages.find]\nwhere = ["one", "two"]\n',
-    'one/acme/a.py': 'from acme import b\nimport json, docker\nfrom acme.installed_elsewhere import x\n',
+    'pyproject.toml': '[project]\ndependencies = ["acme-auth"]\n[tool.setuptools.packages.find]\nwhere = ["one", "two"]\n',
+    'one/acme/a.py': 'from acme import b\nimport json, docker, acme.auth\nfrom acme.gone import x\n',
     'one/acme/json.py': '',
     'two/acme/b.py': 'from docker.errors import NotFound\n',
     'docker/start.py': '',
   });
   expect(edges).toEqual(['one/acme/a.py -> two/acme/b.py']);
-  expect(unresolved).toEqual(['one/acme/a.py: acme.installed_elsewhere']);
+  expect(unresolved).toEqual(['one/acme/a.py: acme.gone']);
 });
 
 test('another project of the repository is reached only by those that depend on it', async () => {
