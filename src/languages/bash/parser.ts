@@ -12,6 +12,7 @@ export function loadBashParser(): Promise<Parser> {
       imports: readImports(root, path),
       references: readReferences(root),
     }),
+    variants: (text) => [simplified(text)],
     mending: {
       bodies: 'braces',
       start: /^(?:function\s|[\w:.-]+\s*\(\s*\)|\w+=|(?:if|for|while|case|source|export|readonly|declare)\s)/,
@@ -19,4 +20,13 @@ export function loadBashParser(): Promise<Parser> {
       filler: ' :; ',
     },
   });
+}
+
+/** The grammar rejects some valid arithmetic, tests and substrings. None of them can declare or source anything. */
+function simplified(text: string): string {
+  return text
+    .replace(/\(\((?:[^()\n]|\([^()\n]*\))*\)\)/g, '((0))')
+    .replace(/\[\[ [^\n]{1,200}? \]\]/g, '[[ x ]]')
+    .replace(/\$\{(\w+):[$\d][^{}\n]*\}/g, '$${$1}')
+    .replace(/\bfor (\w+) do\b/g, 'for $1; do');
 }

@@ -1,4 +1,4 @@
-import { folderOf } from '../../base/paths.js';
+import { folderOf, foldersAbove } from '../../base/paths.js';
 import type { Project, Resolver } from '../language.js';
 import { pathFrom } from '../relative-path.js';
 
@@ -7,10 +7,14 @@ export function createBashResolver(project: Project): Resolver {
     resolve(from, { form = '' }) {
       const target = form.slice(form.indexOf(':') + 1);
       if (/^[/~]/.test(target)) return { status: 'external' };
-      // A script is run either from its own folder or from the root.
-      const starts = form.startsWith('root:') ? [''] : [folderOf(from), ''];
+      const starts = form.startsWith('root:') ? [''] : workingFolders(from, target);
       const path = starts.map((folder) => pathFrom(folder, target)).find((candidate) => project.has(candidate));
       return path === undefined ? { status: 'unresolved' } : { status: 'resolved', paths: [path] };
     },
   };
+}
+
+/** A script is run from its own folder or from the root. A path that names a folder shows which one in between. */
+function workingFolders(script: string, target: string): string[] {
+  return /^(?:\.\/)?\w.*\//.test(target) ? foldersAbove(script) : [folderOf(script), ''];
 }

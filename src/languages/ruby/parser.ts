@@ -15,7 +15,9 @@ export function loadRubyParser(): Promise<Parser> {
     read: readFacts,
     mending: {
       bodies: 'end',
-      start: /^(?:(?:private |protected )?def|class|module|require\w*|attr_\w+|include|extend|[A-Z]\w* *=)(?:\b| |$)/,
+      start: /^(?:def|private|protected|public|class|module|require\w*|attr_\w+|include|extend|[A-Z]\w* *=)(?:\b| |$)/,
+      // Like a decorator, such a line ends the method above it. Some styles indent the methods below it further.
+      decorator: /^(?:private|protected|public)$/,
       container: /^(?:class|module)\b/,
     },
   });

@@ -114,7 +114,9 @@ function readDeclaringCall(
   parent: CodeSymbol | undefined,
   visibility: Visibility,
 ): FoundSymbol[] | undefined {
-  if (parent?.kind !== 'class' && parent?.kind !== 'module') return undefined;
+  const isInBody =
+    parent?.kind === 'class' || parent?.kind === 'module' || call.parent?.parent?.type === 'singleton_class';
+  if (!isInBody) return undefined;
   const method = bareMethod(call) ?? '';
   if (/^attr(?:_reader|_writer|_accessor)?$/.test(method))
     return declareNamed(call, argumentsOf(call), 'property', visibility);

@@ -11,14 +11,18 @@ import { readSymbols } from './symbols.js';
 
 const QUALIFIERS = String.raw`(?:pub(?:\([^)]*\))? )?(?:(?:default|const|async|unsafe|extern(?: "[^"]*")?) )*`;
 
+/** Unstable syntax that the grammar does not know: `~const`, `impl const`, `auto trait` and `box value`. */
+const NIGHTLY_WORDS = /~const |(?<=\bimpl |> )const (?=[\w:]+(?:<.*>)?\s+for\b)|\bauto (?=trait\b)|\bbox (?=[\w([|])/g;
+
 export function loadRustParser(): Promise<Parser> {
   return treeSitterParser({
     grammar: 'rust',
     read: (root, _path, grammar) => readFacts(root, grammar),
+    variants: (text) => [text.replace(NIGHTLY_WORDS, '')],
     mending: {
       bodies: 'braces',
       start: new RegExp(
-        `^${QUALIFIERS}(?:fn|struct|enum|union|trait|impl|mod|use|type|const|static|macro(?:_rules)?)\\b`,
+        `^${QUALIFIERS}(?:pub|fn|struct|enum|union|trait|impl|mod|use|type|const|static|macro(?:_rules)?)\\b`,
       ),
       container: new RegExp(`^${QUALIFIERS}(?:impl|trait|mod)\\b`),
       decorator: /^#\[/,

@@ -20,7 +20,12 @@ export function createRustResolver(project: Project): Resolver {
     const destination = finder.follow(from, imported.specifier);
     if (destination === 'external') return resolvePassedOn(from, segments);
     // A lone name, as in `pub(crate) use my_macro`, may be any item of the module itself.
-    if (destination.modules.length === 0 && imported.bindings[0]?.local !== '*' && segments.length === 1 && !imported.implicit)
+    if (
+      destination.modules.length === 0 &&
+      imported.bindings[0]?.local !== '*' &&
+      segments.length === 1 &&
+      !imported.implicit
+    )
       return resolved(from, [from]);
     if (destination.modules.length === 0) return resolveUnknown(from, segments[0] ?? '');
     return endsInItem(destination, imported)

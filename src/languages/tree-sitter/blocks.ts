@@ -45,8 +45,6 @@ export function linesOf(root: SyntaxNode): Line[] {
   });
   root.walk((node) => {
     if (!/string|heredoc_body|text_block/.test(node.type)) return true;
-    // A string that was never closed seems to end where the next one starts, just before that one's first word.
-    if (/\w/.test(text[node.end] ?? '') || node.end >= text.length) return false;
     for (const line of lines.slice(node.startLine, node.source.lineAt(node.end))) line.isCode = false;
     return false;
   });
@@ -63,7 +61,8 @@ export function findBlocks(lines: readonly Line[], within: Block, outerIndent: n
     const isDecorator = isCode && rules.decorator?.test(text.trimStart());
     const starts = isCode && !isDecorator && !CLOSER.test(text) && rules.start.test(text.trimStart());
     const isOutside = isCode && indent <= outerIndent;
-    if (open && (isOutside || (indent <= open.indent && (starts || isDecorator)))) open = undefined;
+    const closesOuter = isCode && open !== undefined && indent < open.indent && CLOSER.test(text);
+    if (open && (isOutside || closesOuter || (indent <= open.indent && (starts || isDecorator)))) open = undefined;
     if (!open && starts && !isOutside) {
       open = { first: index, last: index, indent };
       blocks.push(open);
@@ -74,4 +73,20 @@ export function findBlocks(lines: readonly Line[], within: Block, outerIndent: n
     if (closes && !/\)$/.test(text)) open = undefined;
   }
   return blocks;
+}
+
+/** A string that was never closed hides the declarations after it. This ends a block at the first of those. */
+export function beforeHiddenBlock(lines: readonly Line[], block: Block, rules: BlockRules): Block {
+  const own = (lines[block.first] as Line).indent;
+  let last = block.first;
+  for (let index = block.first + 1; index <= block.last; index++) {
+    const { text, indent, isCode, isEmpty } = lines[index] as Line;
+    if (isEmpty) continue;
+    const starts = CLOSER.test(text)
+      ? indent < own
+      : [rules.start, rules.decorator].some((rule) => rule?.test(text.trim()));
+    if (!isCode && starts && indent <= own) break;
+    last = index;
+  }
+  return { first: block.first, last };
 }

@@ -1,4 +1,4 @@
-import { type Block, type BlockRules, CLOSER, findBlocks, type Line, linesOf } from './blocks.js';
+import { type Block, type BlockRules, beforeHiddenBlock, CLOSER, findBlocks, type Line, linesOf } from './blocks.js';
 import type { Grammar } from './runtime.js';
 import type { SyntaxNode } from './syntax-node.js';
 
@@ -12,6 +12,7 @@ export interface MendedText {
 /** Whether some lines parse in the place where they stand. */
 type Check = (lines: readonly string[]) => boolean;
 
+const MOST_PASSES = 3;
 const DEEPEST_CONTAINER = 8;
 const LONGEST_HEADER = 30;
 const CLOSING: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}' };
@@ -26,34 +27,62 @@ const BODY = {
  * declaration that does not parse on its own, so that the damage stays inside it.
  */
 export function mend(root: SyntaxNode, grammar: Grammar, rules: BlockRules): MendedText {
-  const lines = linesOf(root);
-  const code = lines.map((line) => line.text);
+  const changedLines = new Set<number>();
+  for (let pass = 1, current = root; ; pass++) {
+    const lines = linesOf(current);
+    const { code, isFinished } = mendLines(lines, grammar, rules, pass < MOST_PASSES);
+    const changed = new Set(code.flatMap((line, index) => (line === lines[index]?.text ? [] : [index + 1])));
+    for (const line of changed) changedLines.add(line);
+    const text = withComments(code, changed, current);
+    if (isFinished) return { text, changedLines };
+    current = grammar.parse(text);
+  }
+}
 
-  function mendWithin(within: Block, outerIndent: number, check: Check, depth: number): void {
-    for (const block of findBlocks(lines, within, outerIndent, rules)) {
-      const read = (): string[] => code.slice(block.first, block.last + 1);
-      if (check(read())) continue;
-      const { text, indent } = lines[block.first] as Line;
+/** After an unclosed string, code looks like strings and strings like code, so mending one ends the pass early. */
+function mendLines(
+  lines: readonly Line[],
+  grammar: Grammar,
+  rules: BlockRules,
+  mayStop: boolean,
+): { code: string[]; isFinished: boolean } {
+  const code = lines.map((line) => line.text);
+  const read = ({ first, last }: Block): string[] => code.slice(first, last + 1);
+
+  function write(first: number, replacement: readonly string[]): void {
+    for (const [offset, line] of replacement.entries()) code[first + offset] = line;
+  }
+
+  function mendWithin(within: Block, outerIndent: number, check: Check, depth: number): boolean {
+    for (const found of findBlocks(lines, within, outerIndent, rules)) {
+      if (check(read(found))) continue;
+      const { text, indent } = lines[found.first] as Line;
       const isContainer = rules.container.test(text.trimStart());
-      if (isContainer && depth < DEEPEST_CONTAINER) {
-        const header = headerOf(read(), rules);
-        const frame = frameOf(header, rules, check);
-        const members = { first: block.first + header.length, last: block.last };
-        if (frame) {
-          for (const [offset, line] of frame.header.entries()) code[block.first + offset] = line;
-          mendWithin(members, indent, (inner) => check([...frame.header, ...inner, frame.close]), depth + 1);
-        }
+      const header = headerOf(read(found), rules);
+      const frame = isContainer && depth < DEEPEST_CONTAINER && frameOf(header, rules, check);
+      if (frame) {
+        write(found.first, frame.header);
+        const members = { first: found.first + header.length, last: found.last };
+        if (!mendWithin(members, indent, (inner) => check([...frame.header, ...inner, frame.close]), depth + 1))
+          return false;
       }
-      const repaired = repair(read(), isContainer, rules, check);
-      for (const [offset, line] of repaired.entries()) code[block.first + offset] = line;
+      const block = isContainer ? found : beforeHiddenBlock(lines, found, rules);
+      const broken = read(block);
+      const repaired = repair(broken, isContainer, rules, check);
+      write(block.first, repaired);
+      if (mayStop && (block.last < found.last || quotesOf(broken) !== quotesOf(repaired))) return false;
     }
+    return true;
   }
 
   const check: Check = (part) => grammar.accepts(`${rules.prelude ?? ''}\n${part.join('\n')}\n`);
-  mendWithin({ first: 0, last: lines.length - 1 }, -1, check, 0);
+  return { code, isFinished: mendWithin({ first: 0, last: lines.length - 1 }, -1, check, 0) };
+}
 
-  const changedLines = new Set(code.flatMap((line, index) => (line === lines[index]?.text ? [] : [index + 1])));
-  return { text: withComments(code, changedLines, root), changedLines };
+/** The kinds of quote that occur an odd number of times. */
+function quotesOf(block: readonly string[]): string {
+  const text = block.join('');
+  return ['"', "'", '`'].filter((quote) => text.split(quote).length % 2 === 0).join('');
 }
 
 /** The least drastic version of a block that parses. */
@@ -78,8 +107,9 @@ function emptied(block: readonly string[], rules: BlockRules, check: Check): str
   const frame = frameOf(header, rules, check);
   if (!frame) return undefined;
   const body = [...frame.header, ...blank.slice(header.length)];
-  const filler = `${/^\s*/.exec(block[0] ?? '')?.[0]} pass`;
-  return appended(body, rules.bodies === 'indentation' && block.length > header.length ? filler : frame.close);
+  const margin = /^\s*/.exec(block[0] ?? '')?.[0];
+  if (block.length === header.length) return appended(body, frame.close);
+  return appended(body, `${margin}${rules.bodies === 'indentation' ? ' pass' : frame.close}`);
 }
 
 function headerOf(block: readonly string[], { bodies }: BlockRules): string[] {

@@ -27,18 +27,26 @@ export async function treeSitterParser(language: TreeSitterLanguage): Promise<Pa
     const mended = language.mending && mend(root, grammar, language.mending);
     if (!mended?.changedLines.size) return { ...facts, partial: true };
     const reread = language.read(grammar.parse(mended.text), path, grammar);
-    const isBetter = countDeclarations(reread.symbols) >= countDeclarations(facts.symbols);
+    const isBetter = isImprovement(reread.symbols, facts.symbols);
     return { ...(isBetter ? withEmptiedLines(reread, facts, mended.changedLines) : facts), partial: true };
   };
 }
 
-/** Leaves out what is inside functions, where an unclosed body puts the declarations that follow it. */
-function countDeclarations(symbols: readonly CodeSymbol[]): number {
-  const isCallable = ({ kind }: CodeSymbol): boolean => ['function', 'method', 'constructor'].includes(kind);
-  const isData = ({ kind }: CodeSymbol): boolean => ['variable', 'constant', 'field'].includes(kind);
-  return symbols
-    .filter((symbol) => !isData(symbol))
-    .reduce((count, symbol) => count + 1 + (isCallable(symbol) ? 0 : countDeclarations(symbol.children)), 0);
+/** Mending empties bodies, so it is kept only where it finds more, or puts as much in other places. */
+function isImprovement(mended: readonly CodeSymbol[], original: readonly CodeSymbol[]): boolean {
+  const [after, before] = [landmarksOf(mended, ''), landmarksOf(original, '')];
+  if (after.join() === before.join()) return mended.length > original.length;
+  return after.length >= before.length;
+}
+
+/** Types and functions, without what is inside functions, where an unclosed body puts the declarations after it. */
+function landmarksOf(symbols: readonly CodeSymbol[], outer: string): string[] {
+  return symbols.flatMap(({ name, kind, startLine, endLine, children }) => {
+    const place = `${outer}${name} ${startLine}-${endLine} `;
+    if (['variable', 'constant', 'field'].includes(kind)) return [];
+    if (['function', 'method', 'constructor'].includes(kind)) return [place];
+    return [...(kind === 'impl' ? [] : [place]), ...landmarksOf(children, place)];
+  });
 }
 
 /** What the first reading found on the lines that mending emptied still holds. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { link, outline } from '../../support/languages.js';
+import { link, outline, parse } from '../../support/languages.js';
 import { references, symbolFinder } from '../tree-sitter/facts.js';
 
 const SCRIPT = `#!/bin/sh
@@ -61,4 +61,15 @@ test('an unknown folder is not guessed, and system files are external', async ()
   });
   expect(edges).toEqual([]);
   expect(unresolved).toEqual(['a.sh: $LIB/log.sh', 'a.sh: ./gone.sh']);
+});
+
+test('valid syntax that the grammar lacks does not make a file partial', async () => {
+  const text = 'f() {\n  for arg do echo "${arg:$1:$2}" $((0x$arg)); done\n}\n';
+  expect(await parse('a.sh', text)).not.toHaveProperty('partial');
+  expect(await outline('a.sh', text)).toEqual(['f function 1-3']);
+});
+
+test('a path that names a folder may start in any folder above the script', async () => {
+  const { edges } = await link({ 'ci/jobs/a.sh': '. ./lib/log.sh\n. env.sh\n', 'ci/lib/log.sh': '', 'ci/env.sh': '' });
+  expect(edges).toEqual(['ci/jobs/a.sh -> ci/lib/log.sh']);
 });

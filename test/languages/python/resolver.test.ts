@@ -33,7 +33,8 @@ test('a name comes from the package unless it is a submodule that the package do
 
 test('namespace packages add up, and a folder that only shares a name is not one', async () => {
   const { edges, unresolved } = await link({
-    'pyproject.toml': '[project]\ndependencies = ["acme-auth"]\n[tool.setuptools.packages.find]\nwhere = ["one", "two"]\n',
+    'pyproject.toml':
+      '[project]\ndependencies = ["acme-auth"]\n[tool.setuptools.packages.find]\nwhere = ["one", "two"]\n',
     'one/acme/a.py': 'from acme import b\nimport json, docker, acme.auth\nfrom acme.gone import x\n',
     'one/acme/json.py': '',
     'two/acme/b.py': 'from docker.errors import NotFound\n',

@@ -114,3 +114,11 @@ test('a use tree gives one import for each path', async () => {
     ['f', { imported: '*', local: 'f' }, undefined],
   ]);
 });
+
+test('unstable syntax that the grammar lacks does not make a file partial', async () => {
+  const { partial, symbols } = await parse(
+    'a.rs',
+    'impl<T: ~const Drop> const Default for A<T> {\n    fn default() { box 1 }\n}\n',
+  );
+  expect([partial, symbols[0].children[0].name]).toEqual([undefined, 'default']);
+});

@@ -32,6 +32,26 @@ test.each([
   ['a.rb', 'class A\n  def one(a,\n\nclass B\nend\n', ['A class 1-2', 'A.one method 2-2', 'B class 4-5']],
   ['a.sh', 'one() {\n  if true; then\n\ntwo() {\n  :\n}\n', ['one function 1-2', 'two function 4-6']],
   ['a.sh', 'one() {\n  echo "half\n}\ntwo() {\n  echo "whole"\n}\n', ['one function 1-3', 'two function 4-6']],
+  [
+    'a.sh',
+    'one() {\n  echo "$\n\ntwo() {\n  echo "$a"\n}\nthree() {\n  echo "$b"\n}\n',
+    ['one function 1-2', 'two function 4-6', 'three function 7-9'],
+  ],
+  [
+    'a.go',
+    'package a\nfunc one() {\n\tx := `half\n\nfunc two() {\n\ty := `\nfunc no() {}\n`\n}\n',
+    ['one function 2-3', 'two function 5-9'],
+  ],
+  [
+    'a.rb',
+    'class A\n  def one\n    go\n\n  private\n    def two\n    end\nend\n',
+    ['A class 1-8', 'A.one method 2-3', 'A.two method 6-7'],
+  ],
+  [
+    'a.rs',
+    'impl A {\n    pub fn on\n}\nkeys! {\n    struct B;\n}\n',
+    ['A impl 1-3', 'A.on method 2-2', 'B struct 5-5'],
+  ],
 ])('%s keeps what follows the break in %j', async (path, text, expected) => {
   expect(await outline(path, text)).toEqual(expected);
   expect((await parse(path, text)).partial).toBe(true);

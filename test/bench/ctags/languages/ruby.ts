@@ -11,6 +11,16 @@ export const mapping: Mapping = {
     accessor: ['property'],
     alias: ['method'],
   },
-  // ctags gives a writer its own tag.
-  normalName: (name) => name.replace(/(?<=\w)=$/, ''),
+  // ctags drops the last character of an alias such as `reset!`.
+  normalName: (name) => name.replace(/(?<=\w)[=?!]$/, ''),
+  excuseTag({ kind, name }, line) {
+    if (kind === 'accessor' && name.endsWith('='))
+      return 'the writer of an accessor, which is one property with its reader';
+    if (kind === 'constant' && line.includes(`${name} ==`)) return 'a comparison, which ctags takes for an assignment';
+    if (kind === 'singletonMethod' && line.includes(`def ${name}.`))
+      return 'the receiver in `def object.name`, which ctags takes for the name';
+    return undefined;
+  },
+  excuseSymbol: ({ symbol }) =>
+    symbol.kind === 'field' || symbol.kind === 'variable' ? 'variables have no tags' : undefined,
 };
