@@ -22,5 +22,7 @@ export const LIMITS = {
   queryMs: 60_000,
   indexMs: 20 * 60_000,
   replyBytes: 5 * MIB,
+  /** What a context without a budget may be made from. */
+  contextBytes: 128 * MIB,
   undoSteps: 30,
 } as const;

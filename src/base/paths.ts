@@ -41,3 +41,31 @@ export function depthOf(path: string): number {
 export function byCodeUnit(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** The members of a sorted list of paths that are `folder` or lie below it. */
+export function pathsWithin(sorted: readonly string[], folder: string): readonly string[] {
+  if (folder === '') return sorted;
+  if (sorted[firstNotBefore(sorted, folder)] === folder) return [folder];
+  // `0` is the character after `/`.
+  return sorted.slice(firstNotBefore(sorted, `${folder}/`), firstNotBefore(sorted, `${folder}0`));
+}
+
+/** Every folder that holds one of the paths, however deep. The root is left out. */
+export function foldersOf(paths: Iterable<string>): Set<string> {
+  const folders = new Set<string>();
+  for (const path of paths) {
+    for (let folder = folderOf(path); folder !== '' && !folders.has(folder); folder = folderOf(folder))
+      folders.add(folder);
+  }
+  return folders;
+}
+
+function firstNotBefore(sorted: readonly string[], value: string): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] as string) < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

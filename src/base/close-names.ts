@@ -1,0 +1,29 @@
+import { distance } from 'fastest-levenshtein';
+
+const MOST = 3;
+
+/** ` Did you mean a or b?` for the candidates nearest to a name that matched nothing, or nothing. */
+export function didYouMean(name: string, candidates: Iterable<string>): string {
+  const close = closeNames(name, candidates);
+  return close.length > 0 ? ` Did you mean ${close.join(' or ')}?` : '';
+}
+
+/** Up to three candidates that differ little from `name`, as a whole or in their last part. */
+export function closeNames(name: string, candidates: Iterable<string>): string[] {
+  const wanted = name.slice(0, 300).toLowerCase();
+  const allowed = Math.min(5, Math.max(1, Math.ceil(wanted.length / 3)));
+  const scored: [string, number][] = [];
+  for (const candidate of candidates) {
+    const whole = candidate.toLowerCase();
+    const last = whole.slice(whole.lastIndexOf('/') + 1);
+    const forms = [whole, last, last.replace(/(?<=.)\.[^.]*$/, ''), last.slice(last.lastIndexOf('.') + 1)];
+    const near = forms.map((form, at) =>
+      Math.abs(form.length - wanted.length) > allowed ? 99 : distance(wanted, form) + at / 10,
+    );
+    const score = Math.min(...near);
+    if (Math.floor(score) <= allowed) scored.push([candidate, score]);
+  }
+  scored.sort((a, b) => a[1] - b[1]);
+  const best = scored[0]?.[1] ?? 0;
+  return [...new Set(scored.filter(([, score]) => score < best + 2).map(([candidate]) => candidate))].slice(0, MOST);
+}

@@ -1,0 +1,36 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { UserError } from '../base/errors.js';
+
+/** An absolute path as seen from the root, with `/`. It may lead out of the root. */
+export function fromRoot(root: string, absolute: string): string {
+  return relative(root, absolute).split(sep).join('/');
+}
+
+export function leavesRoot(path: string): boolean {
+  return path === '..' || path.startsWith('../') || isAbsolute(path);
+}
+
+/**
+ * The project paths that a typed path can mean: from `cwd` first, then from the root.
+ * Throws when all of them lie outside the root.
+ */
+export function meaningsOf(root: string, typed: string, cwd: string = root): string[] {
+  const meanings = [cwd, root].flatMap((base) => {
+    const absolute = resolve(base, typed);
+    const path = fromRoot(root, absolute);
+    // The root may be reached through a link, as /tmp is on macOS.
+    const inside = leavesRoot(path) ? fromRoot(root, realOrSame(absolute)) : path;
+    return leavesRoot(inside) ? [] : [inside];
+  });
+  if (meanings.length === 0) throw new UserError(`${typed} is outside the project. Give a path inside its root.`);
+  return [...new Set(meanings)];
+}
+
+function realOrSame(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

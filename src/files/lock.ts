@@ -1,0 +1,53 @@
+import { truncateSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { codeOf, UserError } from '../base/errors.js';
+import { TIMING } from '../base/timing.js';
+import { Database } from './sqlite.js';
+
+export interface LockOptions {
+  waitMs: number;
+  /** Called once if another holder is in the way. */
+  onWait?: () => void;
+  signal?: AbortSignal;
+}
+
+export class LockTimeoutError extends UserError {}
+
+/**
+ * Runs `work` while no other process or thread holds the lock at `path`. The lock is SQLite's lock on an empty
+ * database. The system drops it with its holder, so a kill leaves nothing stale, as a lock file would.
+ */
+export async function withLock<Result>(
+  path: string,
+  options: LockOptions,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const database = new Database(path);
+  try {
+    const deadline = Date.now() + options.waitMs;
+    for (let tries = 1; !tryLock(database, path); tries++) {
+      if (Date.now() >= deadline) {
+        throw new LockTimeoutError(
+          `Another codebase-tui process keeps holding ${path}. Resume or end it, then try again.`,
+        );
+      }
+      if (tries === 1) options.onWait?.();
+      await sleep(TIMING.lockRetry * Math.min(tries, 5) * Math.random(), undefined, { signal: options.signal });
+    }
+    return await work();
+  } finally {
+    database.close();
+  }
+}
+
+function tryLock(database: Database, path: string): boolean {
+  try {
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+    return true;
+  } catch (error) {
+    const code = codeOf(error) ?? '';
+    if (code === 'SQLITE_NOTADB' || code === 'SQLITE_CORRUPT') truncateSync(path);
+    else if (!code.startsWith('SQLITE_BUSY')) throw error;
+    return false;
+  }
+}

@@ -1,0 +1,176 @@
+import { EventEmitter } from 'node:events';
+import { didYouMean } from '../base/close-names.js';
+import { UserError } from '../base/errors.js';
+import { foldersAbove, foldersOf, nameOf } from '../base/paths.js';
+import { SerialTask } from '../base/serial-task.js';
+import { type FileEntry, inspect, isEntry } from './entry.js';
+import { type ExclusionOptions, Exclusions, IGNORE_FILES } from './exclusions.js';
+import { meaningsOf } from './inside.js';
+import { explainSkipped, type Listing, listFiles, type SkippedFile } from './list.js';
+
+export interface FileChanges {
+  added: string[];
+  changed: string[];
+  removed: string[];
+}
+
+/** The files of a root that count, as of the last look at the disk. */
+export class ProjectFiles extends EventEmitter<{ change: [FileChanges] }> {
+  #listing: Listing;
+  #paths: readonly string[] | undefined;
+  #folders: ReadonlySet<string> | undefined;
+  #links: string[] = [];
+  #hints = new Set<string>();
+  /** Paths that a hint named and that a listing then left out, such as a log. They are not asked about again. */
+  #ignored = new Set<string>();
+  #everything = true;
+  readonly #scan = new SerialTask(() => this.#takeUpChanges());
+
+  constructor(
+    readonly root: string,
+    private readonly options: () => ExclusionOptions,
+  ) {
+    super();
+    this.#listing = {
+      entries: new Map(),
+      skipped: new Map(),
+      exclusions: new Exclusions(root, options(), []),
+      warnings: [],
+      byGit: false,
+    };
+  }
+
+  get entries(): ReadonlyMap<string, FileEntry> {
+    return this.#listing.entries;
+  }
+
+  /** Sorted. It stays the same array until a file is added or removed. */
+  get paths(): readonly string[] {
+    this.#paths ??= [...this.entries.keys()].sort();
+    return this.#paths;
+  }
+
+  get folders(): ReadonlySet<string> {
+    this.#folders ??= foldersOf(this.paths);
+    return this.#folders;
+  }
+
+  get listing(): Readonly<Listing> {
+    return this.#listing;
+  }
+
+  skipped(): SkippedFile[] {
+    return explainSkipped(this.root, this.#listing);
+  }
+
+  /** Compares every file with the disk. */
+  rescan(): Promise<void> {
+    this.#everything = true;
+    return this.#scan.run();
+  }
+
+  /** Looks only at the paths that a watcher named. */
+  recheck(hints: Iterable<string>): Promise<void> {
+    for (const hint of hints) this.#hints.add(hint);
+    return this.#scan.run();
+  }
+
+  /** The file or folder that a typed path names, tried from `cwd` and then from the root. */
+  find(typed: string, cwd?: string): string | undefined {
+    const counts = (path: string): boolean => path === '' || this.entries.has(path) || this.folders.has(path);
+    const meanings = meaningsOf(this.root, typed, cwd);
+    // An accent is typed composed, while a file's name may hold it decomposed.
+    return [...meanings, ...meanings.flatMap((path) => [path.normalize('NFC'), path.normalize('NFD')])].find(counts);
+  }
+
+  /** The file that a typed path names. Throws with the reason when there is none. */
+  file(typed: string, cwd?: string): string {
+    const path = this.find(typed, cwd);
+    if (path === undefined) throw this.notFound(typed, cwd);
+    if (!this.entries.has(path)) throw new UserError(`${typed} is a folder. Name a file in it.`);
+    return path;
+  }
+
+  /** The error for a name that matches nothing: why it is skipped, or the names close to it. */
+  notFound(typed: string, cwd?: string, otherNames: readonly string[] = []): UserError {
+    const present = meaningsOf(this.root, typed, cwd).find((path) => inspect(this.root, path));
+    if (present === undefined) {
+      const close = didYouMean(typed, [...otherNames, ...this.folders, ...this.paths]);
+      return new UserError(`Nothing matches "${typed}".${close || ' Run `codebase-tui files` to see what there is.'}`);
+    }
+    const holds = ({ path }: SkippedFile): boolean =>
+      path === present || (path.endsWith('/') && `${present}/`.startsWith(path));
+    const reason = this.skipped().find(holds)?.reason ?? 'it holds no file that counts';
+    return new UserError(`${typed} is skipped: ${reason}. Run \`codebase-tui files\` to see what counts.`);
+  }
+
+  async #takeUpChanges(): Promise<void> {
+    const [hints, everything] = [this.#hints, this.#everything];
+    this.#hints = new Set();
+    this.#everything = false;
+    const changes = (everything ? undefined : this.#editsOnly(hints)) ?? (await this.#relist(hints, everything));
+    if (changes.added.length + changes.removed.length > 0) {
+      this.#paths = undefined;
+      this.#folders = undefined;
+    }
+    if (changes.added.length + changes.changed.length + changes.removed.length > 0) this.emit('change', changes);
+  }
+
+  /** Takes up the hints without a new listing, unless one of them may alter which files count. */
+  #editsOnly(hints: ReadonlySet<string>): FileChanges | undefined {
+    const edits = new Map<string, FileEntry>();
+    for (const path of hints) {
+      if (decidesWhatCounts(path)) return undefined;
+      const found = inspect(this.root, path);
+      if (this.entries.has(path)) {
+        if (!isEntry(found) || found.target || this.#links.includes(path)) return undefined;
+        edits.set(path, found);
+      } else if (found ? !(isEntry(found) && this.#ignored.has(path)) : this.folders.has(path)) return undefined;
+    }
+    for (const link of this.#links) {
+      const { target = '' } = this.entries.get(link) ?? {};
+      const edit = edits.get(target);
+      if (edit) edits.set(link, { ...edit, target });
+    }
+    for (const [path, entry] of edits) this.#listing.entries.set(path, entry);
+    return { added: [], changed: [...edits.keys()], removed: [] };
+  }
+
+  async #relist(hints: ReadonlySet<string>, everything: boolean): Promise<FileChanges> {
+    const before = this.entries;
+    const touchedFolders = new Set([...hints].filter((hint) => this.folders.has(hint)));
+    const vouchFor = (path: string): FileEntry | undefined => {
+      const entry = before.get(path);
+      const touched =
+        hints.has(path) || (touchedFolders.size > 0 && foldersAbove(path).some((folder) => touchedFolders.has(folder)));
+      return touched || entry?.target ? undefined : entry;
+    };
+    const listing = await listFiles(this.root, this.options(), everything ? undefined : vouchFor);
+    const changes: FileChanges = { added: [], changed: [], removed: [] };
+    this.#links = [];
+    for (const [path, entry] of listing.entries) {
+      const old = before.get(path);
+      if (entry.target) this.#links.push(path);
+      if (!old) changes.added.push(path);
+      else if (old !== entry && (old.stamp !== entry.stamp || old.unsettled || hints.has(path)))
+        changes.changed.push(path);
+      else listing.entries.set(path, old);
+    }
+    for (const path of before.keys()) if (!listing.entries.has(path)) changes.removed.push(path);
+    this.#listing = listing;
+    if (everything || [...hints].some(decidesWhatCounts)) this.#ignored.clear();
+    for (const path of hints) {
+      if (!listing.entries.has(path) && isEntry(inspect(this.root, path)) && !this.#hints.has(path))
+        this.#ignored.add(path);
+    }
+    return changes;
+  }
+}
+
+function decidesWhatCounts(path: string): boolean {
+  return (
+    nameOf(path) === '.gitignore' ||
+    IGNORE_FILES.includes(nameOf(path)) ||
+    /(^|\/)\.git(\/index|\/info\/exclude)?$/.test(path)
+  );
+}

@@ -1,0 +1,67 @@
+import type Libsql from 'libsql';
+import { loadDependency } from '../base/package-files.js';
+
+export type SqlValue = string | number | null;
+
+/** The product's only use of its SQLite binding. Statements are prepared once. */
+export class Database {
+  readonly #connection: Libsql.Database;
+  readonly #statements = new Map<string, Libsql.Statement>();
+
+  /** `:memory:` opens a database that lives as long as this object. */
+  constructor(path: string) {
+    this.#connection = new (loadBinding())(path);
+  }
+
+  exec(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
+  run(sql: string, ...values: SqlValue[]): void {
+    this.prepare(sql).run(values);
+  }
+
+  all<Row>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.prepare(sql).all(values) as Row[];
+  }
+
+  get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
+    return this.all<Row>(sql, ...values)[0];
+  }
+
+  /** The one JSON value that a query selects. Many rows cross into JavaScript far faster as one aggregate. */
+  json<Value>(sql: string, ...values: SqlValue[]): Value | undefined {
+    const text = Object.values(this.get<Record<string, string | null>>(sql, ...values) ?? {})[0];
+    return text ? (JSON.parse(text) as Value) : undefined;
+  }
+
+  transaction<Result>(work: () => Result): Result {
+    this.exec('BEGIN IMMEDIATE');
+    try {
+      const result = work();
+      this.exec('COMMIT');
+      return result;
+    } finally {
+      if (this.#connection.inTransaction) this.exec('ROLLBACK');
+    }
+  }
+
+  close(): void {
+    this.#statements.clear();
+    this.#connection.close();
+  }
+
+  prepare(sql: string): Libsql.Statement {
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement;
+  }
+}
+
+let binding: typeof Libsql | undefined;
+
+/** Loads the native binding, which a caller may do early to overlap it with other waiting. */
+export function loadBinding(): typeof Libsql {
+  binding ??= loadDependency<typeof Libsql>('libsql');
+  return binding;
+}

@@ -1,0 +1,43 @@
+import { lstatSync, mkdirSync, readFileSync, rmSync, type Stats, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UserError } from '../base/errors.js';
+import { fromRoot } from './inside.js';
+import { NotSavedError } from './write.js';
+
+/** Makes `.codebase/` or a folder in it ready for writing, and keeps it out of git. */
+export function prepareStateFolder(root: string, folder: string): void {
+  refuseLinks(root, folder);
+  const ignoreFile = join(root, '.codebase', '.gitignore');
+  try {
+    mkdirSync(folder, { recursive: true });
+    if (!removeIfIrregular(ignoreFile) || readFileSync(ignoreFile).length === 0) writeFileSync(ignoreFile, '*\n');
+  } catch (error) {
+    throw new NotSavedError(fromRoot(root, folder), error);
+  }
+}
+
+/** A cloned repository could plant a link here, to have the product read or overwrite a file elsewhere. */
+export function refuseLinks(root: string, path: string): void {
+  for (let current = path; current.length > root.length; current = dirname(current)) {
+    if (lstatIfAny(current)?.isSymbolicLink()) {
+      throw new UserError(
+        `${fromRoot(root, current)} is a link, which codebase-tui does not follow for its own files. Remove the link.`,
+      );
+    }
+  }
+}
+
+/** Clears a link or a pipe from the place of a file that can be made again. True if a regular file stands there. */
+export function removeIfIrregular(path: string): boolean {
+  const stats = lstatIfAny(path);
+  if (stats && !stats.isFile() && !stats.isDirectory()) rmSync(path);
+  return stats?.isFile() ?? false;
+}
+
+function lstatIfAny(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
