@@ -1,0 +1,33 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { applyEdits, modify, parse } from 'jsonc-parser';
+import { UserError } from '../base/errors.js';
+import { type Decoded, decode, encode } from '../files/decode.js';
+import { replaceFile } from '../files/write.js';
+import { isNested, parseConfig } from './parse.js';
+import type { Config } from './schema.js';
+
+/**
+ * Sets one key of a config file to what `change` makes of the file's settings, or removes it for undefined.
+ * Comments, layout and encoding stay, and a file that does not parse is left alone.
+ */
+export async function editConfig(
+  path: string,
+  key: readonly string[],
+  change: (config: Config) => unknown,
+): Promise<void> {
+  const file: Decoded | undefined = existsSync(path)
+    ? decode(readFileSync(path))
+    : { text: '{}\n', encoding: 'utf-8', bom: false };
+  if (!file) throw new UserError(`${path} is not a text file. Mend it, then try again.`);
+  const value = change(parseConfig(file.text, path));
+  const indent = /^[ \t]+(?=")/m.exec(file.text)?.[0] ?? '  ';
+  const formattingOptions = {
+    insertSpaces: !indent.includes('\t'),
+    tabSize: indent.length,
+    eol: file.text.includes('\r\n') ? '\r\n' : '\n',
+  };
+  const fullKey = isNested(parse(file.text)) ? ['codebase', ...key] : [...key];
+  const text = applyEdits(file.text, modify(file.text, fullKey, value, { formattingOptions }));
+  parseConfig(text, path);
+  await replaceFile(path, encode({ ...file, text }));
+}

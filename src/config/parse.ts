@@ -1,0 +1,47 @@
+import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import type * as z from 'zod';
+import { didYouMean } from '../base/close-names.js';
+import { UserError } from '../base/errors.js';
+import { CodeBaseServiceConfigSchema, type Config } from './schema.js';
+
+/** Reads a config's text. Comments and trailing commas are fine. An error names the file, the key and the cause. */
+export function parseConfig(text: string, file: string): Config {
+  const errors: ParseError[] = [];
+  let value: unknown;
+  try {
+    value = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch {
+    throw new UserError(`${file} is nested too deeply to be a config. Mend the file.`);
+  }
+  const [error] = errors;
+  if (!error) return validateConfig(value ?? {}, file);
+  const lines = text.slice(0, error.offset).split('\n');
+  const cause = printParseErrorCode(error.error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  throw new UserError(
+    `${file}: ${cause} at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}. Mend the JSON there.`,
+  );
+}
+
+export function validateConfig(value: unknown, source: string): Config {
+  const nested = isNested(value);
+  const result = CodeBaseServiceConfigSchema.safeParse(nested ? value.codebase : value);
+  if (result.success) return result.data;
+  const issue = result.error.issues[0] as z.core.$ZodIssue;
+  const unknownKey = issue.code === 'unrecognized_keys' ? issue.keys[0] : undefined;
+  const key = [...(nested ? ['codebase'] : []), ...issue.path, ...(unknownKey === undefined ? [] : [unknownKey])].join(
+    '.',
+  );
+  if (unknownKey === undefined)
+    throw new UserError(`${source}: ${key || 'the top level'}: ${issue.message}. Mend that value.`);
+  const known = issue.path.length === 0 ? Object.keys(CodeBaseServiceConfigSchema.shape) : [];
+  throw new UserError(
+    `${source}: ${key}: unknown key.${didYouMean(unknownKey, known) || ' Check its spelling or remove it.'}`,
+  );
+}
+
+/** Whether the settings stand under a `codebase` key. */
+export function isNested(value: unknown): value is { codebase: unknown } {
+  return typeof value === 'object' && value !== null && 'codebase' in value;
+}
