@@ -1,6 +1,7 @@
 // Builds dist/. With --types it also writes the library's type declarations.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -10,6 +11,8 @@ const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
+const WORKER = 'index-worker.cjs';
+
 /** Each bundle loads only what its job needs. A dynamic import of another bundle's entry stays an import. */
 const BUNDLES = {
   'commands/main.ts': 'cli.cjs',
@@ -17,7 +20,7 @@ const BUNDLES = {
   'commands/mcp/serve.ts': 'mcp.mjs',
   'commands/pane/open.tsx': 'pane.mjs',
   'commands/pane/engine-worker.ts': 'engine-worker.cjs',
-  'src/store/worker.ts': 'index-worker.cjs',
+  'src/store/worker.ts': WORKER,
   'src/index.ts': 'index.js',
 };
 
@@ -37,6 +40,16 @@ const separateBundles = {
       const output = kind === 'dynamic-import' && outputs.get(stem(resolve(resolveDir, path)));
       return output ? { path: `./${output}`, external: true } : undefined;
     });
+  },
+};
+
+/** Parsers and resolvers run only in the worker. Leaving them out of the other bundles makes those start faster. */
+const withoutParsers = {
+  name: 'without-parsers',
+  setup(builder) {
+    builder.onResolve({ filter: /^\./ }, ({ kind, path, importer }) =>
+      kind === 'dynamic-import' && /[\\/]src[\\/]languages[\\/]/.test(importer) ? { path, external: true } : undefined,
+    );
   },
 };
 
@@ -69,7 +82,7 @@ function bundle(entry, output) {
     banner: commonJs
       ? {}
       : { js: "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);" },
-    plugins: [separateBundles, withoutDevtools],
+    plugins: [separateBundles, withoutDevtools, ...(output === WORKER ? [] : [withoutParsers])],
     logLevel: 'warning',
   });
 }
@@ -81,6 +94,11 @@ await Promise.all(
     .map(([entry, output]) => bundle(entry, output)),
 );
 for (const grammar of GRAMMARS) cpSync(grammar, `dist/grammars/${basename(grammar)}`);
+
+// An index holds what this code made of the files, so other code must not trust it.
+const indexCode = [`dist/${WORKER}`, 'src/store/tables.ts', 'src/store/text/text-index.ts', ...GRAMMARS];
+const indexHash = indexCode.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
+writeFileSync('dist/index-version', String(indexHash.digest().readUInt32BE() >>> 1 || 1));
 
 if (process.argv.includes('--types')) {
   const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];

@@ -50,6 +50,8 @@ export type Resolution =
       paths: string[];
       /** The language's conventions do not count this edge toward cycles, as with Rust's `mod`. */
       acyclic?: boolean;
+      /** The name that the module declares for itself, which stands in place of the `*` binding's `local`, as in Go. */
+      localName?: string;
       /** Imported names that are files themselves, as `tax` is in Python's `from . import tax`. */
       modules?: Record<string, string>;
     }

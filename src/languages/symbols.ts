@@ -1,3 +1,6 @@
+import { didYouMean } from '../base/close-names.js';
+import { UserError } from '../base/errors.js';
+import { listed } from '../base/wording.js';
 import type { CodeSymbol } from './facts.js';
 
 export interface PlacedSymbol {
@@ -27,6 +30,22 @@ export function symbolsAt(symbols: readonly CodeSymbol[], nodePath: string): Pla
   return exact.length > 0 ? exact : all.filter((placed) => dotted(placed.nodePath).endsWith(`.${wanted}`));
 }
 
+/** The declarations of one name in a file: several when it is overloaded. Throws when there is none, or no one name. */
+export function declarationsAt(symbols: readonly CodeSymbol[], nodePath: string, file: string): PlacedSymbol[] {
+  const found = symbolsAt(symbols, nodePath);
+  const names = [...new Set(found.map((placed) => placed.nodePath))];
+  if (names.length === 1) return found;
+  if (names.length > 1)
+    throw new UserError(`"${nodePath}" is ambiguous in ${file}: ${listed(names, 10)}. Give one of these.`);
+  const close = didYouMean(
+    nodePath,
+    placeSymbols(symbols).map((placed) => placed.nodePath),
+  );
+  throw new UserError(
+    `${file} has no symbol "${nodePath}".${close || ' See its outline for the symbols that it has.'}`,
+  );
+}
+
 /** The innermost symbol whose lines hold `line`. */
 export function symbolAtLine(placed: readonly PlacedSymbol[], line: number): PlacedSymbol | undefined {
   let innermost: PlacedSymbol | undefined;
@@ -37,6 +56,13 @@ export function symbolAtLine(placed: readonly PlacedSymbol[], line: number): Pla
       innermost = candidate;
   }
   return innermost;
+}
+
+/** The symbols that stand directly in the file or in its namespaces. */
+export function topLevel(symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  return symbols.flatMap((symbol) =>
+    symbol.kind === 'namespace' || symbol.kind === 'module' ? topLevel(symbol.children) : symbol,
+  );
 }
 
 function dotted(nodePath: string): string {

@@ -1,0 +1,280 @@
+import { EventEmitter } from 'node:events';
+import { messageOf, UserError } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import { SerialTask } from '../base/serial-task.js';
+import { TIMING } from '../base/timing.js';
+import type { ProjectFiles } from '../files/project-files.js';
+import type { Database } from '../files/sqlite.js';
+import type { EntryPoint } from '../languages/language.js';
+import { Connection, diagnose } from './connection.js';
+import { compare, type Differences, isLevel } from './differences.js';
+import { Indexer, type OnProgress, outlineOf } from './indexer.js';
+import { evictIndexes, indexBytes } from './location.js';
+import { Mirror } from './mirror.js';
+import type { FileFacts, FileRecord, IndexProgress, Outline } from './records.js';
+import type { Tables } from './tables.js';
+
+export interface IndexOptions {
+  maxCacheBytes(): number | undefined;
+  log?(message: string): void;
+}
+
+/** A run that parses more files than this gives its workers' memory back. */
+const LARGE_RUN = 48;
+
+/** The symbols, imports and references of a project. Its answers are as of the last `update`. */
+export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefined] }> {
+  /** Undefined while nothing is being indexed. */
+  progress: IndexProgress | undefined;
+  /** Whether it has been complete at least once in this process. */
+  ready = false;
+  readonly #indexer: Indexer;
+  readonly #closing = new AbortController();
+  readonly #updates = new SerialTask(() => this.#recoverOnce(() => this.#update()));
+  readonly #textUpdates = new SerialTask(() => this.recovering(() => this.#updateText()));
+  #open: { connection: Connection; mirror: Mirror } | undefined;
+  /** The files that may differ from their rows. */
+  #suspects: Set<string> | 'all' = 'all';
+  #force = false;
+  #diskFault: string | undefined;
+  #eviction: Promise<void> = Promise.resolve();
+
+  constructor(
+    readonly files: ProjectFiles,
+    private readonly options: IndexOptions,
+  ) {
+    super();
+    this.#indexer = new Indexer(files);
+    files.on('change', ({ added, changed, removed }) => this.#suspect([...added, ...changed, ...removed]));
+  }
+
+  /** Brings the index level with the file listing. `force` parses and resolves everything again. */
+  update({ force = false } = {}): Promise<void> {
+    this.#force ||= force;
+    return this.#updates.run();
+  }
+
+  /** Does `update`, then the same for the text index, which only `suggest` needs. */
+  async updateText(): Promise<void> {
+    await this.update();
+    await this.#textUpdates.run();
+  }
+
+  /** Runs a query. If it finds the index damaged, the index is rebuilt and the query runs once more. */
+  recovering<Result>(query: () => Result | Promise<Result>): Promise<Result> {
+    return this.#recoverOnce(query, () => this.update());
+  }
+
+  get database(): Database {
+    return this.#tables.database;
+  }
+
+  get records(): ReadonlyMap<string, FileRecord> {
+    return this.#connected().mirror.records();
+  }
+
+  /** Stays the same object for as long as files, edges, kinds and entry points do. */
+  get shape(): object {
+    const { mirror } = this.#connected();
+    mirror.records();
+    return mirror.shape;
+  }
+
+  /** The entry points that manifests name. */
+  get entryPoints(): readonly EntryPoint[] {
+    return this.#connected().mirror.projectLinks.entryPoints;
+  }
+
+  get warnings(): string[] {
+    const manifests = this.ready ? this.#connected().mirror.projectLinks.warnings : [];
+    return this.#diskFault ? [this.#diskFault, ...manifests] : manifests;
+  }
+
+  /** Where it is kept and how large it is. No folder means memory. */
+  get storage(): { folder: string | undefined; bytes: number } {
+    const { folder } = this.#connected().connection;
+    return { folder, bytes: folder ? indexBytes(folder) : 0 };
+  }
+
+  facts(path: string): FileFacts | undefined {
+    return this.#tables.facts(path);
+  }
+
+  /** The files that may declare a symbol of this name. Case is not compared, so check their facts. */
+  filesDeclaring(name: string): string[] {
+    return this.#tables.filesNaming('declared', name).sort();
+  }
+
+  /** The files that may use, import, export or extend this name. Case is not compared. */
+  filesMentioning(name: string): string[] {
+    return this.#tables.filesNaming('mentioned', name).sort();
+  }
+
+  /** Each of the files with the names of its symbols, one a line. */
+  declaredNames(paths: readonly string[]): [path: string, names: string][] {
+    return this.#tables.declaredNames(paths);
+  }
+
+  /** A file's outline as it is now, without waiting for the rest: from its row if that is current, else parsed. */
+  async outline(path: string, { trusted = false } = {}): Promise<Outline | { problem?: string }> {
+    const stamp = this.files.entries.get(path)?.stamp;
+    const stored = stamp && this.#open?.mirror.stamps.get(path) === stamp && this.facts(path);
+    if (stored) return stored;
+    return outlineOf((await this.#indexer.scan([{ path, trusted }], true))[0]);
+  }
+
+  /** Has a parser for this file's language loaded, so that the next save does not wait for one. */
+  async warmUp(path: string): Promise<void> {
+    if (!this.#indexer.parsers.running) await this.#indexer.scan([{ path }]);
+  }
+
+  async idle(): Promise<void> {
+    await Promise.all([this.#updates.idle(), this.#textUpdates.idle()]);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all([this.#indexer.close(), this.idle(), this.#eviction]);
+    this.#disconnect();
+  }
+
+  get #tables(): Tables {
+    return this.#connected().connection.tables;
+  }
+
+  #connected(): { connection: Connection; mirror: Mirror } {
+    this.#closing.signal.throwIfAborted();
+    if (this.#open) return this.#open;
+    const connection = new Connection(this.files.root, this.#diskFault !== undefined);
+    this.#open = { connection, mirror: new Mirror(connection.tables) };
+    return this.#open;
+  }
+
+  #disconnect(): Connection | undefined {
+    const connection = this.#open?.connection;
+    connection?.close();
+    this.#open = undefined;
+    this.#suspects = 'all';
+    this.ready = false;
+    return connection;
+  }
+
+  async #recoverOnce<Result>(work: () => Result | Promise<Result>, rebuild?: () => Promise<void>): Promise<Result> {
+    try {
+      return await work();
+    } catch (error) {
+      const fault = diagnose(error);
+      if (!fault || this.#closing.signal.aborted) throw error;
+      this.options.log?.(`The index is ${fault} (${messageOf(error)}) and is built again.`);
+      const connection = this.#disconnect();
+      if (fault === 'damaged') await connection?.discard(this.#closing.signal);
+      else
+        this.#diskFault = `The index cannot be saved (${messageOf(error)}), so it is kept in memory. Free space, or set CODEBASE_TUI_CACHE_DIR.`;
+    }
+    await rebuild?.();
+    try {
+      return await work();
+    } catch (error) {
+      if (!diagnose(error)) throw error;
+      throw new UserError(
+        `The index failed again after a rebuild (${messageOf(error)}). Delete ${this.#open?.connection.folder ?? 'the cache folder'} and try again.`,
+      );
+    }
+  }
+
+  async #update(): Promise<void> {
+    if (this.#open?.connection.replaced) this.#disconnect();
+    const { connection, mirror } = this.#connected();
+    const { tables } = connection;
+    const changes = (): Differences => {
+      this.#suspect(mirror.follow());
+      return compare(this.files, mirror, this.#suspects);
+    };
+    if (this.#force || !tables.exist() || !isLevel(tables, changes())) {
+      await this.#write(connection, async (onProgress) => {
+        const force = this.#force;
+        const { stale, gone, manifestsChanged } = changes();
+        [this.#force, this.#suspects] = [false, new Set()];
+        if (gone.length > 0 || manifestsChanged || force) {
+          tables.write((meta) => {
+            for (const path of gone) tables.remove(path, meta);
+            meta.project = meta.revision;
+          });
+        }
+        const known = (path: string): string | undefined => (mirror.stamps.has(path) ? tables.hashOf(path) : undefined);
+        const requests = force
+          ? this.files.paths.map((path) => ({ path }))
+          : stale.sort().map((path) => ({ path, knownHash: known(path) }));
+        await this.#indexer.parse(tables, requests, onProgress);
+        if (requests.length > LARGE_RUN) void this.#indexer.parsers.retire();
+        await this.#indexer.link(tables, onProgress);
+        this.#suspect(mirror.follow());
+        if (requests.length > LARGE_RUN || !this.ready) this.#evictLater(connection.folder);
+      });
+    } else this.#suspects = new Set();
+    this.ready = true;
+  }
+
+  async #updateText(): Promise<void> {
+    const { connection } = this.#connected();
+    const { tables } = connection;
+    const { text, revision } = tables.meta();
+    if (text === revision) return;
+    await this.#write(connection, async (onProgress) => {
+      this.#suspect(this.#connected().mirror.follow());
+      await this.#indexer.indexText(
+        tables,
+        [...this.records.values()].filter(({ loc }) => loc > 0),
+        onProgress,
+      );
+      tables.write((meta) => {
+        meta.text = meta.revision;
+      });
+      this.#indexer.parsers.retireWhenIdle();
+      this.#evictLater(connection.folder);
+    });
+  }
+
+  /** Runs `work` under the index lock and the time limit, and tells of its progress. */
+  async #write(connection: Connection, work: (onProgress: OnProgress) => Promise<void>): Promise<void> {
+    const asked = performance.now();
+    const onWait = (): void => this.#report({ phase: 'waiting', done: 0, total: 0 });
+    try {
+      await connection.locked({ onWait, signal: this.#closing.signal }, async () => {
+        const started = performance.now();
+        // The listing has aged while another process indexed.
+        if (started - asked > TIMING.longestDelay) await this.files.rescan();
+        connection.prepare();
+        await work((progress) => {
+          this.#report(progress);
+          if (performance.now() - started < LIMITS.indexMs) return;
+          throw new UserError(
+            `Indexing stopped at its limit of ${LIMITS.indexMs / 60_000} minutes. Run \`codebase-tui index\` to go on from there.`,
+          );
+        });
+      });
+    } catch (error) {
+      this.#suspects = 'all';
+      throw error;
+    } finally {
+      if (this.progress) this.#report(undefined);
+    }
+  }
+
+  #report(progress: IndexProgress | undefined): void {
+    this.progress = progress;
+    this.emit('progress', progress);
+  }
+
+  #suspect(paths: readonly string[] | 'all'): void {
+    if (paths === 'all') this.#suspects = 'all';
+    else if (this.#suspects !== 'all') for (const path of paths) this.#suspects.add(path);
+  }
+
+  #evictLater(folder: string | undefined): void {
+    if (!folder) return;
+    this.#eviction = new Promise((resolve) => setImmediate(resolve))
+      .then(() => evictIndexes(folder, this.options.maxCacheBytes()))
+      .catch((error) => this.options.log?.(`Old indexes were not removed: ${messageOf(error)}`));
+  }
+}

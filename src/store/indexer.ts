@@ -1,0 +1,143 @@
+import { availableParallelism } from 'node:os';
+import type { ProjectFiles } from '../files/project-files.js';
+import type { TermsRequest } from './jobs.js';
+import { WorkerLostError, WorkerPool } from './pool.js';
+import type { FileRecord, IndexProgress, Outline } from './records.js';
+import type { ScannedFile, ScanRequest } from './scan-file.js';
+import type { Tables } from './tables.js';
+import type { FileTerms } from './text/terms.js';
+import { updateTextIndex } from './text/text-index.js';
+
+export type OnProgress = (progress: IndexProgress) => void;
+
+const MOST_PARSERS = 4;
+const BATCH = { files: 48, bytes: 400_000, links: 400 };
+
+/** Fills the index through worker threads. Every batch is its own transaction, so an interrupted run resumes. */
+export class Indexer {
+  readonly parsers = new WorkerPool(Math.min(availableParallelism(), MOST_PARSERS));
+  /** Resolvers hold the whole project, so one thread runs them all. */
+  readonly #resolver = new WorkerPool(1);
+  #resolverProject: { tables: Tables; project: number } | undefined;
+
+  constructor(private readonly files: Pick<ProjectFiles, 'root' | 'entries'>) {}
+
+  async parse(tables: Tables, requests: readonly ScanRequest[], onProgress: OnProgress): Promise<void> {
+    const batches = this.#batchesOf(requests);
+    let done = 0;
+    // Two batches for each worker, so that none waits while this thread stores.
+    const lanes = Array.from({ length: this.parsers.size * 2 }, async () => {
+      for (const batch of batches) {
+        const scanned = await this.scan(batch);
+        tables.write((meta) => {
+          for (const file of scanned) tables.save(file, meta);
+        });
+        done += batch.length;
+        onProgress({ phase: 'parsing', done, total: requests.length });
+      }
+    });
+    // No lane may still be writing once the lock is given up.
+    for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason;
+  }
+
+  /** When a batch takes its worker down, its files are tried one by one, so that only the culprit is lost. */
+  async scan(requests: ScanRequest[], urgent: boolean = false): Promise<ScannedFile[]> {
+    try {
+      return await this.parsers.run('scan', { root: this.files.root, files: requests }, urgent);
+    } catch (error) {
+      if (!(error instanceof WorkerLostError) || requests[0]?.crashed) throw error;
+      const singles =
+        requests.length === 1 ? requests.map((request) => ({ ...request, crashed: error.message })) : requests;
+      return (await Promise.all(singles.map((request) => this.scan([request], urgent)))).flat();
+    }
+  }
+
+  /** Resolves the imports that changed, or all of them when files, manifests or what files provide did. */
+  async link(tables: Tables, onProgress: OnProgress): Promise<void> {
+    const { project, linked } = tables.meta();
+    const all = project !== linked;
+    const ids = tables.idsToLink(all);
+    if (ids.length === 0 && !all) return;
+    this.#resolver.hold();
+    try {
+      await this.#setProject(tables, project);
+      const resolve = (at: number) => this.#resolver.run('link', tables.linkRequests(ids.slice(at, at + BATCH.links)));
+      for (let at = 0, next = resolve(0); at < ids.length; at += BATCH.links) {
+        onProgress({ phase: 'resolving', done: at, total: ids.length });
+        const batch = await next;
+        next = resolve(at + BATCH.links);
+        next.catch(() => undefined);
+        tables.write((meta) => tables.saveLinks(batch, meta));
+      }
+      const learned = await this.#resolver.run('projectLinks', undefined);
+      const before = all ? undefined : tables.projectLinks();
+      tables.write((meta) => {
+        meta.linked = project;
+        tables.setProjectLinks({
+          entryPoints: (before ?? learned).entryPoints,
+          warnings: [...new Set([...(before?.warnings ?? []), ...learned.warnings])].sort(),
+          manifests: { ...learned.manifests, ...before?.manifests },
+        });
+      });
+    } finally {
+      this.#resolver.retireWhenIdle();
+    }
+  }
+
+  async indexText(tables: Tables, records: readonly FileRecord[], onProgress: OnProgress): Promise<void> {
+    let gathering: { files: TermsRequest[]; terms: Promise<(FileTerms | undefined)[]> } | undefined;
+    // Files that are asked for in one go travel to the workers together.
+    const termsFor = async ({ path, hash }: FileRecord): Promise<FileTerms | undefined> => {
+      if (!gathering || gathering.files.length === BATCH.files) {
+        const files: TermsRequest[] = [];
+        const terms = Promise.resolve().then(() => {
+          gathering = undefined;
+          return this.parsers.run('terms', { root: this.files.root, files });
+        });
+        gathering = { files, terms };
+      }
+      const at = gathering.files.push({ path, hash, declared: tables.declaredNames([path])[0]?.[1] ?? '' }) - 1;
+      return (await gathering.terms)[at];
+    };
+    const { database } = tables;
+    await updateTextIndex({
+      database,
+      records,
+      termsFor,
+      onProgress: (done, total) => onProgress({ phase: 'text', done, total }),
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.parsers.close(), this.#resolver.close()]);
+  }
+
+  async #setProject(tables: Tables, project: number): Promise<void> {
+    const held = this.#resolverProject;
+    if (this.#resolver.running && held?.tables === tables && held.project === project) return;
+    const paths = tables
+      .stampsSince(0)
+      .map(([path]) => path)
+      .sort();
+    await this.#resolver.run('setProject', { root: this.files.root, paths, provides: tables.provides() });
+    this.#resolverProject = { tables, project };
+  }
+
+  *#batchesOf(requests: readonly ScanRequest[]): Generator<ScanRequest[]> {
+    let [batch, bytes]: [ScanRequest[], number] = [[], 0];
+    for (const request of requests) {
+      batch.push(request);
+      bytes += this.files.entries.get(request.path)?.size ?? 0;
+      if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;
+      yield batch;
+      [batch, bytes] = [[], 0];
+    }
+    if (batch.length > 0) yield batch;
+  }
+}
+
+export function outlineOf({ parsed, summary }: Partial<ScannedFile> = {}): Outline | { problem?: string } {
+  return parsed
+    ? { ...JSON.parse(parsed.outline), imports: JSON.parse(parsed.imports) }
+    : { problem: summary?.problem };
+}

@@ -1,0 +1,113 @@
+import { messageOf } from '../base/errors.js';
+import { inspect, isEntry } from '../files/entry.js';
+import { readSettings } from '../files/read.js';
+import { familyOf, languageById } from '../languages/detect.js';
+import type { Import } from '../languages/facts.js';
+import type { Project, Resolution, Resolver } from '../languages/language.js';
+import type { Edge, FileLinks, ProjectLinks } from './records.js';
+
+export interface LinkRequest {
+  path: string;
+  language: string;
+  /** JSON. */
+  imports: string;
+}
+
+export interface LinkedFile {
+  path: string;
+  /** `FileLinks`, as JSON. */
+  links: string;
+  resolutions: string;
+}
+
+/** Resolves imports against one state of the project. Runs in a worker. */
+export class Linker {
+  readonly #project: Project;
+  readonly #resolvers = new Map<string, Promise<Resolver>>();
+  readonly #warnings = new Set<string>();
+  readonly #manifests = new Map<string, string>();
+
+  constructor(root: string, paths: readonly string[], provided: ReadonlyMap<string, readonly string[]>) {
+    const known = new Set(paths);
+    this.#project = {
+      root,
+      paths,
+      has: (path) => known.has(path),
+      provides: (path) => provided.get(path) ?? [],
+      warn: (path, message) => this.#warnings.add(`${path}: ${message}`),
+      read: (path) => {
+        const stamp = manifestStamp(root, path);
+        if (!this.#manifests.has(path)) this.#manifests.set(path, stamp);
+        return stamp ? readSettings(root, path) : undefined;
+      },
+    };
+  }
+
+  async link({ path, language, imports }: LinkRequest): Promise<LinkedFile> {
+    const list = JSON.parse(imports) as Import[];
+    const resolver = await this.#resolverFor(language);
+    const resolutions = list.map((imported) => this.#resolve(resolver, path, imported));
+    return { path, links: JSON.stringify(linksOf(path, list, resolutions)), resolutions: JSON.stringify(resolutions) };
+  }
+
+  /** What the resolvers have learned so far. */
+  async projectLinks(): Promise<ProjectLinks> {
+    const resolvers = await Promise.all([...this.#resolvers].sort().map(([, resolver]) => resolver));
+    const entryPoints = resolvers.flatMap((resolver) => {
+      try {
+        return resolver.entryPoints?.() ?? [];
+      } catch (error) {
+        this.#warnings.add(`A manifest's entry points could not be read: ${messageOf(error)}`);
+        return [];
+      }
+    });
+    return { entryPoints, warnings: [...this.#warnings].sort(), manifests: Object.fromEntries(this.#manifests) };
+  }
+
+  #resolve(resolver: Resolver, path: string, imported: Import): Resolution {
+    try {
+      return imported.computed ? { status: 'unresolved' } : resolver.resolve(path, imported);
+    } catch (error) {
+      this.#warnings.add(`Some imports could not be resolved: ${messageOf(error)}`);
+      return { status: 'unresolved' };
+    }
+  }
+
+  #resolverFor(id: string): Promise<Resolver> {
+    const language = languageById(id);
+    if (!language) throw new Error(`the index names an unknown language, ${id}`);
+    const resolver =
+      this.#resolvers.get(familyOf(language)) ??
+      language
+        .loadResolver()
+        .then((make) => make(this.#project))
+        .catch((error): Resolver => {
+          this.#warnings.add(`Imports in ${id} could not be resolved: ${messageOf(error)}`);
+          return { resolve: () => ({ status: 'unresolved' }) };
+        });
+    this.#resolvers.set(familyOf(language), resolver);
+    return resolver;
+  }
+}
+
+export function manifestStamp(root: string, path: string): string {
+  const found = inspect(root, path);
+  return isEntry(found) ? found.stamp : '';
+}
+
+function linksOf(from: string, imports: readonly Import[], resolutions: readonly Resolution[]): FileLinks {
+  const edges = new Map<string, Edge>();
+  const unresolved = new Set<string>();
+  imports.forEach(({ kind, specifier, implicit }, at) => {
+    const resolution = resolutions[at] as Resolution;
+    if (resolution.status === 'unresolved' && !implicit) unresolved.add(specifier);
+    if (resolution.status !== 'resolved') return;
+    for (const to of resolution.paths) {
+      const key = `${kind} ${to}`;
+      // One import that counts toward cycles makes the edge count.
+      const acyclic = resolution.acyclic && (edges.get(key)?.acyclic || !edges.has(key));
+      if (to !== from) edges.set(key, acyclic ? { to, kind, acyclic } : { to, kind });
+    }
+  });
+  return { edges: [...edges.values()], unresolved: [...unresolved] };
+}

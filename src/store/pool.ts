@@ -1,0 +1,130 @@
+import type { Worker } from 'node:worker_threads';
+import { LIMITS } from '../base/limits.js';
+import { distFile } from '../base/package-files.js';
+import { TIMING } from '../base/timing.js';
+import type { JobInput, JobName, JobOutput } from './jobs.js';
+
+interface Job {
+  name: JobName;
+  input: unknown;
+  resolve(output: unknown): void;
+  reject(error: Error): void;
+}
+
+interface Thread {
+  worker: Worker;
+  heartbeat: Int32Array;
+  job?: Job;
+  watchdog?: NodeJS.Timeout;
+}
+
+/** The worker died or hung in this job. The pool goes on with a new one. */
+export class WorkerLostError extends Error {}
+
+/** Room for source that nests deeply, and a young generation that keeps parsing from collecting all the time. */
+const RESOURCE_LIMITS = { stackSizeMb: 256, maxYoungGenerationSizeMb: 24 };
+
+/** Worker threads that start on demand. An idle one never keeps the process alive. */
+export class WorkerPool {
+  readonly #threads = new Set<Thread>();
+  readonly #queue: Job[] = [];
+  #retirement: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(readonly size: number) {}
+
+  get running(): boolean {
+    return this.#threads.size > 0;
+  }
+
+  /** An `urgent` job goes before all that wait. */
+  run<Name extends JobName>(name: Name, input: JobInput<Name>, urgent: boolean = false): Promise<JobOutput<Name>> {
+    if (this.#closed) return Promise.reject(new Error('the workspace is closed'));
+    return new Promise((resolve, reject) => {
+      const job = { name, input, resolve, reject } as Job;
+      if (urgent) this.#queue.unshift(job);
+      else this.#queue.push(job);
+      this.#dispatch();
+    });
+  }
+
+  /** Gives the workers' memory back once they have been idle for a while, then calls `after`. */
+  retireWhenIdle(after?: () => void): void {
+    clearTimeout(this.#retirement);
+    this.#retirement = setTimeout(() => {
+      if ([...this.#threads].some(({ job }) => job)) return this.retireWhenIdle(after);
+      void this.retire().then(after);
+    }, TIMING.workerIdle).unref();
+  }
+
+  /** Ends the workers that are idle now. */
+  async retire(): Promise<void> {
+    await Promise.all([...this.#threads].filter(({ job }) => !job).map((thread) => this.#drop(thread)));
+  }
+
+  /** Keeps the workers from being retired, until `retireWhenIdle` is called again. */
+  hold(): void {
+    clearTimeout(this.#retirement);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.hold();
+    const error = new Error('the workspace is closed');
+    for (const job of this.#queue.splice(0)) job.reject(error);
+    await Promise.all([...this.#threads].map((thread) => this.#drop(thread, error)));
+  }
+
+  #dispatch(): void {
+    while (this.#queue.length > 0) {
+      const thread = [...this.#threads].find(({ job }) => !job) ?? (this.#threads.size < this.size && this.#spawn());
+      if (!thread) return;
+      const job = this.#queue.shift() as Job;
+      thread.job = job;
+      thread.worker.postMessage({ name: job.name, input: job.input });
+      this.#watch(thread);
+    }
+  }
+
+  /** The timer also keeps the process alive while the job runs. */
+  #watch(thread: Thread): void {
+    let [beats, silentSeconds] = [-1, 0];
+    // Counted in ticks, so that a machine that slept is not taken for a parser that hung.
+    thread.watchdog = setInterval(() => {
+      const now = Atomics.load(thread.heartbeat, 0);
+      [beats, silentSeconds] = [now, now === beats ? silentSeconds + 1 : 0];
+      if (silentSeconds * 1000 < LIMITS.parseMs) return;
+      void this.#drop(thread, new WorkerLostError(`it took more than ${LIMITS.parseMs / 1000} s`));
+    }, 1000);
+  }
+
+  #spawn(): Thread {
+    const heartbeat = new Int32Array(new SharedArrayBuffer(4));
+    const { Worker } = process.getBuiltinModule('node:worker_threads');
+    const worker = new Worker(distFile('index-worker.cjs'), {
+      workerData: heartbeat,
+      execArgv: [],
+      resourceLimits: RESOURCE_LIMITS,
+    });
+    const thread: Thread = { worker, heartbeat };
+    worker.on('message', (output) => {
+      clearInterval(thread.watchdog);
+      thread.job?.resolve(output);
+      thread.job = undefined;
+      this.#dispatch();
+    });
+    worker.on('error', (error: Error) => void this.#drop(thread, new WorkerLostError(error.message, { cause: error })));
+    worker.on('exit', () => void this.#drop(thread, new WorkerLostError('its parser stopped')));
+    worker.unref();
+    this.#threads.add(thread);
+    return thread;
+  }
+
+  async #drop(thread: Thread, error?: Error): Promise<void> {
+    if (!this.#threads.delete(thread)) return;
+    clearInterval(thread.watchdog);
+    if (error) thread.job?.reject(error);
+    this.#dispatch();
+    await thread.worker.terminate();
+  }
+}

@@ -1,0 +1,139 @@
+import { statSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { digest } from '../base/digest.js';
+import { messageOf } from '../base/errors.js';
+import { LIMITS } from '../base/limits.js';
+import { TIMING } from '../base/timing.js';
+import { msUntilSettled, stampOf } from '../files/entry.js';
+import { readText } from '../files/read.js';
+import { languageById, languageOf } from '../languages/detect.js';
+import { type CodeSymbol, isTypeKind } from '../languages/facts.js';
+import { countLines, type ParsedFile, parseFile } from '../languages/parse.js';
+import { topLevel } from '../languages/symbols.js';
+import { kindOf } from './file-kind.js';
+import type { FileSummary } from './records.js';
+
+export interface ScanRequest {
+  path: string;
+  /** The hash in the index. If the text still has it, nothing is parsed. */
+  knownHash?: string;
+  /** The user's own config names this path, which lies outside the root. */
+  trusted?: boolean;
+  /** Why an earlier try took its worker down. The file is then not parsed again. */
+  crashed?: string;
+}
+
+export interface ScannedFile {
+  path: string;
+  /** Empty when a later write could leave the same stamp, so that the text is compared next time. */
+  stamp: string;
+  hash: string;
+  /** Absent when the text is unchanged. */
+  summary?: FileSummary;
+  parsed?: StoredFacts;
+}
+
+/** Facts as the index holds them. They are made into text here, so that the thread which stores them need not. */
+export interface StoredFacts {
+  /** An `Outline` without its imports. */
+  outline: string;
+  imports: string;
+  provides: string;
+  /** Differs when the imports would resolve differently, and not when they only moved. */
+  importsKey: string;
+  declared: string;
+  mentioned: string;
+}
+
+const KEY_TYPES = 6;
+
+/** Reads and parses one file. Runs in a worker. */
+export async function scanFile(root: string, { path, knownHash, trusted, crashed }: ScanRequest): Promise<ScannedFile> {
+  const stamp = await settledStamp(`${root}/${path}`);
+  const read = readText(root, path, { trusted });
+  const hash = digest('text' in read ? read.text : `\0${read.problem}`);
+  if (hash === knownHash) return { path, stamp, hash };
+  if ('problem' in read)
+    return { path, stamp, hash, summary: { kind: kindOf(path, undefined), loc: 0, problem: read.problem } };
+
+  const language = languageOf(path, read.text);
+  const summary: FileSummary = { kind: kindOf(path, language), loc: countLines(read.text), language: language?.id };
+  if (!language) return { path, stamp, hash, summary };
+  const unparsed = (problem: string): ScannedFile => ({ path, stamp, hash, summary: { ...summary, problem } });
+  if (crashed) return unparsed(`not parsed: ${crashed}`);
+  if (read.text.length > LIMITS.parseBytes)
+    return unparsed(`not parsed: its size is over ${LIMITS.parseBytes >> 20} MiB`);
+  try {
+    const parsed = await parseFile(language, path, read.text);
+    const { imports, provides = [], ...outline } = parsed;
+    return {
+      path,
+      stamp,
+      hash,
+      summary: { ...summary, ...summarise(path, parsed) },
+      parsed: {
+        outline: JSON.stringify({ ...outline, redactions: read.redactions }),
+        imports: JSON.stringify(imports),
+        provides: JSON.stringify(provides),
+        importsKey: digest(JSON.stringify([parsed.language, imports.map(({ line: _line, ...rest }) => rest)])),
+        declared: [...namesIn(parsed.symbols, new Set())].join('\n'),
+        mentioned: [...mentionsIn(parsed)].join(' '),
+      },
+    };
+  } catch (error) {
+    // A trap leaves the parser's memory in doubt, so the whole worker must go.
+    if (error instanceof Error && error.name === 'RuntimeError') throw error;
+    return unparsed(`not parsed: ${messageOf(error)}`);
+  }
+}
+
+function summarise(
+  path: string,
+  { language, entry, scope, partial, generated, symbols }: ParsedFile,
+): Partial<FileSummary> {
+  const types = topLevel(symbols)
+    .filter((symbol) => symbol.exported && isTypeKind(symbol.kind))
+    .slice(0, KEY_TYPES)
+    .map(({ name }) => name);
+  return {
+    language,
+    kind: kindOf(path, languageById(language)),
+    entry,
+    scope,
+    partial,
+    generated,
+    types: types.length > 0 ? types : undefined,
+  };
+}
+
+function namesIn(symbols: readonly CodeSymbol[], names: Set<string>): Set<string> {
+  for (const { name, children } of symbols) namesIn(children, names.add(name));
+  return names;
+}
+
+function mentionsIn({ references, imports, exports = [], symbols }: ParsedFile): Set<string> {
+  const names = new Set<string>();
+  for (const { name } of references) names.add(name);
+  for (const { bindings } of imports) for (const { imported, local } of bindings) names.add(imported).add(local);
+  for (const { name, local } of exports) names.add(name).add(local);
+  const addSupertypes = ({ supertypes = [], owner, children }: CodeSymbol): void => {
+    for (const name of owner ? [owner, ...supertypes] : supertypes) names.add(name);
+    children.forEach(addSupertypes);
+  };
+  symbols.forEach(addSupertypes);
+  return names;
+}
+
+/** A stamp that is safe to keep: taken after the clock's tick in which the file was last written. */
+async function settledStamp(absolute: string, retry: boolean = true): Promise<string> {
+  try {
+    const stats = statSync(absolute);
+    const wait = msUntilSettled(stats);
+    if (wait === 0) return stampOf(stats);
+    if (!retry || wait > TIMING.stampTick) return '';
+    await sleep(wait + 1);
+    return await settledStamp(absolute, false);
+  } catch {
+    return '';
+  }
+}

@@ -1,0 +1,280 @@
+import { readFileSync } from 'node:fs';
+import { distFile } from '../base/package-files.js';
+import type { Database } from '../files/sqlite.js';
+import type { LinkedFile } from './linker.js';
+import type { FileFacts, FileLinks, FileRecord, FileSummary, ProjectLinks } from './records.js';
+import type { ScannedFile, StoredFacts } from './scan-file.js';
+
+/**
+ * `files` stays narrow, since every command compares all its stamps with the disk. `revision` orders writes,
+ * so that a process can load just what another wrote. `names` finds the files that declare or mention a name.
+ */
+const SCHEMA = `
+  CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, hash TEXT NOT NULL, revision INTEGER NOT NULL);
+  CREATE INDEX files_by_revision ON files (revision);
+  CREATE TABLE records (id INTEGER PRIMARY KEY, summary TEXT NOT NULL, links TEXT);
+  CREATE TABLE imports (id INTEGER PRIMARY KEY, language TEXT NOT NULL, key TEXT NOT NULL, provides TEXT NOT NULL, list TEXT NOT NULL, resolutions TEXT);
+  CREATE INDEX imports_unlinked ON imports (id) WHERE resolutions IS NULL;
+  CREATE TABLE outlines (id INTEGER PRIMARY KEY, declared TEXT NOT NULL, outline TEXT NOT NULL);
+  CREATE VIRTUAL TABLE names USING fts5 (declared, mentioned, content = '', contentless_delete = 1, detail = column, tokenize = "ascii tokenchars '_$'");
+`;
+
+const NO_LINKS: FileLinks = { edges: [], unresolved: [] };
+const PAGE_ROWS = 4000;
+
+export interface Meta {
+  /** Goes up with every write. */
+  revision: number;
+  /** Goes up when a file is removed, which leaves no row to carry a revision. */
+  removals: number;
+  /** Goes up when every import must be resolved again. */
+  project: number;
+  /** The `project` that the links belong to. */
+  linked: number;
+  /** The `revision` that the text index is level with. */
+  text?: number;
+}
+
+/** The index was written by another build, or is not an index. */
+export class ForeignIndexError extends Error {}
+
+/** The index's SQL. Whoever writes holds the index lock. */
+export class Tables {
+  constructor(readonly database: Database) {}
+
+  /** False for a database that is still empty. */
+  exist(): boolean {
+    const version = this.database.get<{ user_version: number }>('PRAGMA user_version')?.user_version;
+    if (version === buildVersion()) return true;
+    if (version === 0 && !this.database.get('SELECT 1 FROM sqlite_schema')) return false;
+    throw new ForeignIndexError('it was written by another version');
+  }
+
+  create(): void {
+    this.database.exec('PRAGMA page_size = 8192; PRAGMA journal_mode = WAL');
+    this.database.transaction(() => {
+      this.database.exec(`${SCHEMA} PRAGMA user_version = ${buildVersion()}`);
+      this.#set('meta', { revision: 0, removals: 0, project: 0, linked: 0 } satisfies Meta);
+    });
+  }
+
+  meta(): Meta {
+    const meta = this.#get<Meta>('meta');
+    if (!meta) throw new ForeignIndexError('its state is missing');
+    return meta;
+  }
+
+  /** One transaction, whose changes to `meta` are saved with it. */
+  write(work: (meta: Meta) => void): void {
+    this.database.transaction(() => {
+      const meta = this.meta();
+      meta.revision++;
+      work(meta);
+      this.#set('meta', meta);
+    });
+  }
+
+  projectLinks(): ProjectLinks {
+    return this.#get<ProjectLinks>('links') ?? { entryPoints: [], warnings: [], manifests: {} };
+  }
+
+  setProjectLinks(links: ProjectLinks): void {
+    this.#set('links', links);
+  }
+
+  stampsSince(revision: number): [path: string, stamp: string][] {
+    return (
+      this.database.json('SELECT json_group_array(json_array(path, stamp)) FROM files WHERE revision > ?', revision) ??
+      []
+    );
+  }
+
+  *recordsSince(revision: number): Generator<FileRecord> {
+    const ids =
+      this.database.json<number[]>('SELECT json_group_array(id) FROM files WHERE revision > ?', revision) ?? [];
+    for (let at = 0; at < ids.length; at += PAGE_ROWS) {
+      const rows = this.database.json<[string, string, FileSummary, FileLinks | null][]>(
+        `SELECT '[' || group_concat('[' || json_quote(path) || ',"' || hash || '",' || summary || ',' || ifnull(links, 'null') || ']') || ']'
+         FROM files JOIN records USING (id) WHERE id IN (SELECT value FROM json_each(?))`,
+        JSON.stringify(ids.slice(at, at + PAGE_ROWS)),
+      );
+      for (const [path, hash, summary, links] of rows ?? []) yield { path, hash, ...summary, ...(links ?? NO_LINKS) };
+    }
+  }
+
+  hashOf(path: string): string | undefined {
+    return this.database.get<{ hash: string }>('SELECT hash FROM files WHERE path = ?', path)?.hash;
+  }
+
+  facts(path: string): FileFacts | undefined {
+    const row = this.database.get<{ outline: string; list: string; resolutions: string | null }>(
+      'SELECT outline, list, resolutions FROM files JOIN outlines USING (id) JOIN imports USING (id) WHERE path = ?',
+      path,
+    );
+    return (
+      row && {
+        ...JSON.parse(row.outline),
+        imports: JSON.parse(row.list),
+        resolutions: JSON.parse(row.resolutions ?? '[]'),
+      }
+    );
+  }
+
+  /** Each of the files with the names that it declares, one a line. */
+  declaredNames(paths: readonly string[]): [path: string, names: string][] {
+    const sql = `SELECT json_group_array(json_array(path, declared))
+                 FROM files JOIN outlines USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
+    return this.database.json(sql, JSON.stringify(paths)) ?? [];
+  }
+
+  /** The files whose `column` holds every word of `name`, in any case. */
+  filesNaming(column: 'declared' | 'mentioned', name: string): string[] {
+    const words = name.match(/[\w$\u0080-\uffff]+/g);
+    if (!words) {
+      return (
+        this.database.json(
+          'SELECT json_group_array(path) FROM files JOIN outlines USING (id) WHERE instr(declared, ?)',
+          name,
+        ) ?? []
+      );
+    }
+    const query = words.map((word) => `${column}:"${word}"`).join(' AND ');
+    return (
+      this.database.json(
+        'SELECT json_group_array(path) FROM files WHERE id IN (SELECT rowid FROM names WHERE names MATCH ?)',
+        query,
+      ) ?? []
+    );
+  }
+
+  save({ path, stamp, hash, summary, parsed }: ScannedFile, meta: Meta): void {
+    const known = this.#idOf(path);
+    if (known === undefined) {
+      this.database.run(
+        'INSERT INTO files (path, stamp, hash, revision) VALUES (?, ?, ?, ?)',
+        path,
+        stamp,
+        hash,
+        meta.revision,
+      );
+      meta.project = meta.revision;
+    } else
+      this.database.run(
+        'UPDATE files SET stamp = ?, hash = ?, revision = ? WHERE id = ?',
+        stamp,
+        hash,
+        meta.revision,
+        known,
+      );
+    if (!summary) return;
+    const id = known ?? (this.#idOf(path) as number);
+    this.database.run(
+      'INSERT INTO records (id, summary) VALUES (?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary',
+      id,
+      JSON.stringify(summary),
+    );
+    if (known !== undefined) {
+      const before = this.database.get<{ provides: string }>('SELECT provides FROM imports WHERE id = ?', id);
+      if (before?.provides !== parsed?.provides) meta.project = meta.revision;
+      this.database.run('DELETE FROM names WHERE rowid = ?', id);
+    }
+    if (parsed) this.#saveFacts(id, summary.language as string, parsed);
+    else if (known !== undefined) {
+      for (const table of ['imports', 'outlines']) this.database.run(`DELETE FROM ${table} WHERE id = ?`, id);
+      this.database.run('UPDATE records SET links = NULL WHERE id = ?', id);
+    }
+  }
+
+  remove(path: string, meta: Meta): void {
+    const id = this.#idOf(path);
+    if (id === undefined) return;
+    for (const table of ['files', 'records', 'imports', 'outlines', 'names'])
+      this.database.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
+    meta.project = meta.revision;
+    meta.removals++;
+  }
+
+  /** The files to resolve: all that have a language, or only those whose imports changed. */
+  idsToLink(all: boolean): number[] {
+    return (
+      this.database.json(`SELECT json_group_array(id) FROM imports ${all ? '' : 'WHERE resolutions IS NULL'}`) ?? []
+    );
+  }
+
+  /** `LinkRequest`s, as JSON. */
+  linkRequests(ids: readonly number[]): string {
+    const sql = `SELECT json_group_array(json_object('path', path, 'language', language, 'imports', list)) AS json
+                 FROM files JOIN imports USING (id) WHERE id IN (SELECT value FROM json_each(?))`;
+    return this.database.get<{ json: string }>(sql, JSON.stringify(ids))?.json ?? '[]';
+  }
+
+  /** Pairs of a path and what it provides, as JSON. */
+  provides(): string {
+    const sql =
+      "SELECT json_group_array(json_array(path, json(provides))) AS json FROM files JOIN imports USING (id) WHERE provides != '[]'";
+    return this.database.get<{ json: string }>(sql)?.json ?? '[]';
+  }
+
+  /** Writes only the rows that differ, so that a new file does not rewrite the whole index. */
+  saveLinks(linked: readonly LinkedFile[], meta: Meta): void {
+    const batch = JSON.stringify(linked.map(({ path, links, resolutions }) => [path, links, resolutions]));
+    const changed = this.database.json<[id: number, at: number][]>(
+      `SELECT json_group_array(json_array(files.id, batch.key)) FROM json_each(?) AS batch
+       JOIN files ON files.path = batch.value ->> 0 JOIN imports ON imports.id = files.id
+       WHERE resolutions IS NOT batch.value ->> 2`,
+      batch,
+    );
+    for (const [id, at] of changed ?? []) {
+      const { links, resolutions } = linked[at] as LinkedFile;
+      this.database.run('UPDATE imports SET resolutions = ? WHERE id = ?', resolutions, id);
+      this.database.run('UPDATE records SET links = ? WHERE id = ?', links, id);
+      this.database.run('UPDATE files SET revision = ? WHERE id = ?', meta.revision, id);
+    }
+  }
+
+  #saveFacts(
+    id: number,
+    language: string,
+    { importsKey, provides, imports, declared, mentioned, outline }: StoredFacts,
+  ): void {
+    this.database.run(
+      `INSERT INTO imports (id, language, key, provides, list) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+       resolutions = iif(key = excluded.key, resolutions, NULL), language = excluded.language, key = excluded.key,
+       provides = excluded.provides, list = excluded.list`,
+      ...[id, language, importsKey, provides, imports],
+    );
+    this.database.run(
+      'INSERT OR REPLACE INTO outlines (id, declared, outline) VALUES (?, ?, ?)',
+      id,
+      declared,
+      outline,
+    );
+    this.database.run(
+      'INSERT INTO names (rowid, declared, mentioned) VALUES (CAST(? AS INTEGER), ?, ?)',
+      id,
+      declared,
+      mentioned,
+    );
+  }
+
+  #idOf(path: string): number | undefined {
+    return this.database.get<{ id: number }>('SELECT id FROM files WHERE path = ?', path)?.id;
+  }
+
+  #get<Value>(key: string): Value | undefined {
+    return this.database.json<Value>('SELECT value FROM meta WHERE key = ?', key);
+  }
+
+  #set(key: string, value: unknown): void {
+    this.database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
+  }
+}
+
+let version: number | undefined;
+
+/** A number that the build derives from the parsers and this schema, so that no index outlives the code that made it. */
+function buildVersion(): number {
+  version ??= Number(readFileSync(distFile('index-version'), 'utf8'));
+  return version;
+}
