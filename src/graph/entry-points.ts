@@ -1,0 +1,46 @@
+import { depthOf } from '../base/paths.js';
+import type { EntryPoint } from '../languages/language.js';
+import type { FileRecord } from '../store/records.js';
+
+export const NOT_IMPORTED = 'nothing imports it';
+
+const ASIDE =
+  /(^|\/)(examples?|samples?|demos?|bench(marks?)?|scripts?|tools|docs?|fixtures|testdata|vendor|third_party|\.[^/]+)\//;
+
+/** What manifests name, then files with a `main` or a shebang, then source files that nothing imports. */
+export function findEntryPoints(
+  files: readonly FileRecord[],
+  fromManifests: readonly EntryPoint[],
+  importersOf: (path: string) => readonly string[],
+): EntryPoint[] {
+  const named = new Map<string, { reason: string; order: number }>();
+  for (const [order, { path, reason }] of fromManifests.entries())
+    if (!named.has(path)) named.set(path, { reason, order });
+  const importedScopes = new Set(
+    files.filter(({ path, entry }) => entry || importersOf(path).length > 0).map(({ scope }) => scope),
+  );
+  const isReached = ({ path, scope }: FileRecord): boolean =>
+    importersOf(path).length > 0 || (!!scope && importedScopes.has(scope));
+
+  const found = files.flatMap((file) => {
+    const { path, kind, entry } = file;
+    const manifest = named.get(path);
+    const reason =
+      manifest?.reason ??
+      (kind === 'source' ? (entry ?? (isReached(file) || isDeclaration(path) ? undefined : NOT_IMPORTED)) : undefined);
+    if (!reason) return [];
+    const strength = (manifest ? 0 : entry ? 1 : 3) + (isAside(path) ? 3 : 0);
+    return [{ path, reason, strength, depth: depthOf(path), order: manifest?.order ?? -file.edges.length }];
+  });
+  found.sort((a, b) => a.strength - b.strength || a.depth - b.depth || a.order - b.order);
+  return found.map(({ path, reason }) => ({ path, reason }));
+}
+
+/** Whether a path is in a folder of examples, tools or borrowed code rather than of the project proper. */
+export function isAside(path: string): boolean {
+  return ASIDE.test(path);
+}
+
+function isDeclaration(path: string): boolean {
+  return /\.(d\.[cm]?ts|pyi|h|hh|hpp|hxx)$/.test(path);
+}

@@ -1,0 +1,63 @@
+import { byCodeUnit } from '../base/paths.js';
+import type { EntryPoint } from '../languages/language.js';
+import type { Edge, FileRecord } from '../store/records.js';
+import { findCycles } from './cycles.js';
+import { findEntryPoints } from './entry-points.js';
+
+/** Files and the imports between them. It is made anew when its shape changes, so each analysis runs once. */
+export class ImportGraph {
+  /** Sorted. */
+  readonly paths: readonly string[];
+  readonly #importers = new Map<string, string[]>();
+  #cycles: string[][] | undefined;
+  #entryPoints: EntryPoint[] | undefined;
+
+  constructor(
+    readonly records: ReadonlyMap<string, FileRecord>,
+    private readonly manifestEntries: readonly EntryPoint[],
+  ) {
+    this.paths = [...records.keys()].sort();
+    for (const from of this.paths) {
+      for (const { to } of this.edgesFrom(from)) {
+        const importers = this.#importers.get(to);
+        if (!importers) this.#importers.set(to, [from]);
+        else if (importers.at(-1) !== from) importers.push(from);
+      }
+    }
+  }
+
+  /** The records in the order of `paths`. */
+  files(): FileRecord[] {
+    return this.paths.flatMap((path) => this.records.get(path) ?? []);
+  }
+
+  edgesFrom(path: string): readonly Edge[] {
+    return this.records.get(path)?.edges ?? [];
+  }
+
+  /** Sorted, each once. */
+  importsOf(path: string): string[] {
+    return [...new Set(this.edgesFrom(path).map(({ to }) => to))].sort(byCodeUnit);
+  }
+
+  /** Sorted, each once. */
+  importersOf(path: string): readonly string[] {
+    return this.#importers.get(path) ?? [];
+  }
+
+  /** Chains of files that import each other as they load. The last file of a chain imports the first. */
+  get cycles(): readonly (readonly string[])[] {
+    this.#cycles ??= findCycles(this.paths, (path) =>
+      this.edgesFrom(path)
+        .filter(({ kind, acyclic }) => kind === 'value' && !acyclic)
+        .map(({ to }) => to),
+    );
+    return this.#cycles;
+  }
+
+  /** The most telling first. */
+  get entryPoints(): readonly EntryPoint[] {
+    this.#entryPoints ??= findEntryPoints(this.files(), this.manifestEntries, (path) => this.importersOf(path));
+    return this.#entryPoints;
+  }
+}
