@@ -1,0 +1,62 @@
+import { UsageError } from '../base/errors.js';
+
+export const LEVELS = ['tree', 'map', 'whole'] as const;
+
+export type Level = (typeof LEVELS)[number];
+
+/** The words that the config and the library use for the levels. */
+export const LEVEL_OF_TYPE = { fileTree: 'tree', repoMap: 'map', wholeFile: 'whole' } as const;
+
+export type ResourceType = keyof typeof LEVEL_OF_TYPE;
+
+export const PICK_KINDS = ['resource', 'path', 'pattern', 'symbol', 'lines'] as const;
+
+export interface Pick {
+  /** A resource's name, a path (`.` is the root), a pattern, `PATH#Symbol` or `PATH#L10-40`. */
+  name: string;
+  /** How the name was read when it was picked. It is not read anew, or a deleted `app/[id]` would turn into a pattern. */
+  kind: (typeof PICK_KINDS)[number];
+  /** For a symbol or lines: the file. Both a file's name and a symbol's can hold `#`. */
+  path?: string;
+  /** `off` leaves it out of a wider pick. Absent: a resource has its own type, and a pattern's matches their defaults. */
+  level?: Level | 'off';
+  by?: 'agent';
+  /** It was added because these picks use it. */
+  dependencyOf?: string[];
+}
+
+/** What a user or a program asks for: a name to be read, or a name with what is known about it. */
+export type PickRequest =
+  string | (Partial<Omit<Pick, 'level'>> & { name: string; level?: Level | ResourceType | 'off' });
+
+export function levelNamed(word: string): Level {
+  const level =
+    LEVELS.find((candidate) => candidate === word) ??
+    Object.entries(LEVEL_OF_TYPE).find(([type]) => type === word)?.[1];
+  if (!level) throw new UsageError(`"${word}" is not a level. Use tree, map or whole.`);
+  return level;
+}
+
+export function richness(level: Level | 'off' | undefined): number {
+  return LEVELS.indexOf(level as Level) + 1;
+}
+
+export function samePick(a: Pick, b: Pick): boolean {
+  return a.name === b.name && a.kind === b.kind;
+}
+
+/** The file or folder of a path, symbol or lines pick. The root is the empty string. */
+export function pathOf(pick: Pick): string | undefined {
+  return pick.kind === 'path' ? (pick.name === '.' ? '' : pick.name) : pick.path;
+}
+
+/** What follows the `#` of a symbol or lines pick. */
+export function fragmentOf({ name, path = '' }: Pick): string {
+  return name.slice(path.length + 1);
+}
+
+/** The lines that `L10-40`, `L10-L40` or `L10` stand for. */
+export function linesOf(fragment: string): { start: number; end: number } | undefined {
+  const [, start, end = start] = /^L(\d+)(?:-L?(\d+))?$/.exec(fragment) ?? [];
+  return start === undefined ? undefined : { start: Number(start), end: Number(end) };
+}
