@@ -1,0 +1,95 @@
+import { type Level, richness } from '../selection/picks.js';
+import type { FolderLines } from './folder-lines.js';
+import type { Plan } from './plan.js';
+import { TIERS, type Unit } from './units.js';
+
+/** As shares of the room. */
+const SHARES = {
+  /** With less than this left, the first misfit ends a pass. Filling the last gap would let every edit reshuffle it. */
+  settled: 0.03,
+  folderLines: 0.04,
+  /** For bare paths, when not even all of those fit. */
+  paths: 1 / 3,
+  /** With more than this left, something that is too large to send in full is sent in part. */
+  worthAnExcerpt: 0.08,
+  /** Excerpts grow in steps, so that an edit elsewhere seldom moves their end. */
+  excerptStep: 0.025,
+};
+/** A pass gives up after this many misfits in a row, so that a huge selection is not read to its end. */
+const MOST_MISFITS = 100;
+const CHARACTERS_PER_TOKEN = 3.5;
+
+/** Gives every unit its wanted level. False as soon as that costs more than `room`. */
+export async function fitAll(plan: Plan, units: readonly Unit[], room: number): Promise<boolean> {
+  if (units.length > room) return false;
+  for (const unit of units) {
+    if (!plan.has(unit, unit.wanted) && !(await plan.give({ unit, level: unit.wanted }, room))) return false;
+  }
+  return true;
+}
+
+/**
+ * Fills `room` from the bottom up, which reads only the files that get in. Tier by tier, all get their path, then
+ * their map, then their text, each in order of importance. Gives the allowance that is kept for folder lines.
+ */
+export async function fitReduced(
+  plan: Plan,
+  units: readonly Unit[],
+  room: number,
+  folderLines: FolderLines,
+): Promise<number> {
+  const slack = room * SHARES.settled;
+  let allowance = 0;
+  const limit = (): number => room - (plan.shares.size < units.length ? folderLines.tokensWithin(allowance) : 0);
+  const raise = async (members: readonly Unit[], level: Level, most: number): Promise<void> => {
+    let misfits = 0;
+    for (const unit of members) {
+      if (richness(unit.wanted) < richness(level) || plan.has(unit, level)) continue;
+      misfits = (await plan.give({ unit, level }, most)) ? 0 : misfits + 1;
+      if (misfits > MOST_MISFITS || (misfits > 0 && most - plan.tokens < slack)) return;
+    }
+  };
+
+  for (const tier of TIERS) {
+    const members = units.filter((unit) => unit.tier === tier);
+    if (tier === 'covered') allowance = (room - plan.tokens) * SHARES.folderLines;
+    const wantsMore = members.some(({ wanted }) => wanted !== 'tree');
+    const left = limit() - plan.tokens;
+    const allPathsFit = !wantsMore || (await pathsFit(plan, members, left));
+    await raise(members, 'tree', allPathsFit ? limit() : plan.tokens + left * SHARES.paths);
+    await raise(members, 'map', limit());
+    await raise(members, 'whole', limit());
+    await raise(members, 'tree', limit());
+  }
+  for (const unit of units
+    .filter((candidate) => candidate.wanted !== 'tree' && !plan.has(candidate, candidate.wanted))
+    .slice(0, MOST_MISFITS)) {
+    const left = limit() - plan.tokens;
+    if (left <= room * SHARES.worthAnExcerpt) break;
+    await giveExcerpt(plan, unit, left - (left % (room * SHARES.excerptStep)));
+  }
+  return allowance;
+}
+
+async function pathsFit(plan: Plan, units: readonly Unit[], room: number): Promise<boolean> {
+  // No path takes fewer than two tokens.
+  let left = units.length * 2 > room ? -1 : room;
+  for (const unit of units) {
+    if (left < 0) break;
+    if (!plan.has(unit, 'tree')) left -= await plan.extraFor({ unit, level: 'tree' });
+  }
+  return left >= 0;
+}
+
+/** Finds by a few proportional guesses how many characters fill `allowance`. */
+async function giveExcerpt(plan: Plan, unit: Unit, allowance: number): Promise<void> {
+  const level = plan.shares.get(unit)?.level ?? 'tree';
+  let [excerpt, best, bestExtra] = [Math.floor(allowance * CHARACTERS_PER_TOKEN), 0, 0];
+  for (let guess = 0; guess < 8 && excerpt > 0; guess++) {
+    const extra = await plan.extraFor({ unit, level, excerpt });
+    if (extra <= allowance && extra > bestExtra) [best, bestExtra] = [excerpt, extra];
+    if (bestExtra >= allowance * 0.95) break;
+    excerpt = Math.floor(excerpt * Math.min(4, (0.98 * allowance) / Math.max(1, extra)));
+  }
+  if (best > 0) await plan.give({ unit, level, excerpt: best }, plan.tokens + allowance);
+}

@@ -1,0 +1,69 @@
+import { printable } from '../base/printable.js';
+import { counted, grouped, listed, shortened } from '../base/wording.js';
+
+/** What the context lacks against the selection. Every item is a name, perhaps with its reason. */
+export interface Shortfall {
+  budget: number;
+  toExcerpt: string[];
+  toMap: string[];
+  toTree: string[];
+  /** How many files are only counted in a folder's line. */
+  toFolder: number;
+  leftOut: string[];
+  withheld: string[];
+  redacted: string[];
+  /** Whole sentences. */
+  remarks: string[];
+}
+
+export function headerOf(revision: string, notes: string): string {
+  return `# Codebase context, revision ${revision}\n\nThe parts of this project that were picked for you, as they are on disk now.\n${notes}\n`;
+}
+
+/** For a budget that has no room for the header. */
+export function tooSmallHeader(revision: string): string {
+  return `# Codebase context, revision ${revision}: over budget\n`;
+}
+
+/** The header's list. A small budget gets fewer names, as they take room from what they describe. */
+export function notesOf({
+  budget,
+  toExcerpt,
+  toMap,
+  toTree,
+  toFolder,
+  leftOut,
+  withheld,
+  redacted,
+  remarks,
+}: Shortfall): string {
+  const most = budget === 0 ? 20 : Math.min(20, Math.floor(budget / 400));
+  const some = (items: string[], limit: number): string =>
+    limit === 0
+      ? grouped(items.length)
+      : listed(
+          items
+            .slice(0, limit)
+            .map((item) => shortened(item, 160))
+            .concat(items.slice(limit)),
+          limit,
+        );
+  const step = (items: string[], to: string): string[] => {
+    const names = most === 0 ? '' : ` (${some(items, Math.ceil(most / 5))})`;
+    return items.length > 0 ? [`${grouped(items.length)} to ${to}${names}`] : [];
+  };
+  const steps = [
+    ...step(toExcerpt, 'its start'),
+    ...step(toMap, 'map'),
+    ...step(toTree, 'path'),
+    ...(toFolder > 0 ? [`${counted(toFolder, 'file')} to a line for the folder`] : []),
+  ];
+  const rows = [
+    steps.length > 0 && `Reduced to fit the budget of ${grouped(budget)} tokens: ${steps.join('; ')}.`,
+    leftOut.length > 0 && `Left out: ${some(leftOut, Math.ceil(most / 2))}.`,
+    withheld.length > 0 && `Withheld as secret: ${some(withheld, most)}.`,
+    redacted.length > 0 && `Secrets redacted: ${some(redacted, most)}.`,
+    ...remarks,
+  ];
+  return rows.map((row) => (row ? `- ${printable(row)}\n` : '')).join('');
+}

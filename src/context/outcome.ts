@@ -1,0 +1,91 @@
+import type { Coverage } from '../selection/coverage.js';
+import { LEVELS, type Level, type Pick, richness } from '../selection/picks.js';
+import type { Shortfall } from './header.js';
+import type { ContextParts } from './part.js';
+import type { Plan } from './plan.js';
+import type { Unit } from './units.js';
+
+/** A context, and what became of each pick in it. */
+export interface RenderedContext extends ContextParts {
+  /** What context.md holds. */
+  text: string;
+  budget: number;
+  shortfall: Shortfall;
+  /** The files that have at least their path in the text. One that `coverage` has and this lacks is in a folder's line. */
+  files: ReadonlyMap<string, FileOutcome>;
+  picks: ReadonlyMap<Pick, PickOutcome>;
+  coverage: Coverage;
+}
+
+export interface FileOutcome {
+  /** The level of the file as such. Absent when only symbols or lines of it are picked. */
+  sent?: Level;
+  tokens: number;
+  /** It, or a symbol of it, is sent below its picked level. */
+  reduced: boolean;
+  /** Why its text is not sent, such as `binary`. */
+  problem?: string;
+  withheld?: boolean;
+  redactions: number;
+}
+
+export interface PickOutcome {
+  /** The richest level that it asks for. */
+  level: Level;
+  tokens: number;
+  /** How many files it decides, and how many of those are sent below that level. */
+  files: number;
+  reduced: number;
+  /** Why it matches nothing now. */
+  missing?: string;
+}
+
+export function renderedContext(
+  { revision, tokens, parts, shortfall, plan }: ContextParts & { shortfall: Shortfall; plan: Plan },
+  units: readonly Unit[],
+  coverage: Coverage,
+  missing: Coverage['missing'],
+): RenderedContext {
+  const files = new Map<string, FileOutcome>();
+  for (const [path, { shares, contribution }] of plan.files) {
+    const { unread, redactions } = contribution;
+    const sent = shares.find(({ unit }) => !unit.isFragment)?.level;
+    files.set(path, {
+      sent,
+      tokens: contribution.tokens,
+      reduced: false,
+      problem: unread?.problem,
+      withheld: unread?.withheld,
+      redactions: redactions.length,
+    });
+  }
+  const picks = new Map<Pick, PickOutcome>();
+  for (const [pick, reason] of missing) picks.set(pick, { ...nothingOf(pick), missing: reason });
+  for (const unit of units) {
+    const outcome = picks.get(unit.pick) ?? { ...nothingOf(unit.pick), level: unit.wanted };
+    picks.set(unit.pick, outcome);
+    if (richness(unit.wanted) > richness(outcome.level)) outcome.level = unit.wanted;
+    outcome.tokens = Math.max(0, outcome.tokens + (plan.costs.get(unit) ?? 0));
+    outcome.files++;
+    if (plan.has(unit, unit.wanted)) continue;
+    outcome.reduced++;
+    const file = files.get(unit.path);
+    if (file) file.reduced = true;
+  }
+  return {
+    revision,
+    tokens,
+    parts,
+    text: parts.map(({ text }) => text).join(''),
+    budget: shortfall.budget,
+    shortfall,
+    files,
+    picks,
+    coverage,
+  };
+}
+
+/** The outcome of a pick that adds nothing. */
+export function nothingOf({ level }: Pick): PickOutcome {
+  return { level: LEVELS.find((known) => known === level) ?? 'map', tokens: 0, files: 0, reduced: 0 };
+}
