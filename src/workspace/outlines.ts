@@ -1,0 +1,205 @@
+import { realpathSync } from 'node:fs';
+import { messageOf, UserError } from '../base/errors.js';
+import { inspect, isEntry } from '../files/entry.js';
+import { Exclusions } from '../files/exclusions.js';
+import { meaningsOf } from '../files/inside.js';
+import { readText } from '../files/read.js';
+import type { CodeSymbol, SymbolKind } from '../languages/facts.js';
+import { countLines } from '../languages/parse.js';
+import { declarationsAt } from '../languages/symbols.js';
+import { Indexer, outlineOf } from '../store/indexer.js';
+import type { Outline } from '../store/records.js';
+
+export interface OutlineSymbol {
+  name: string;
+  kind: SymbolKind;
+  start_line: number;
+  end_line: number;
+  signature: string;
+  docstring: string | null;
+  /** The type of a member that is declared outside it, in another file. */
+  owner?: string;
+  children: OutlineSymbol[];
+}
+
+export interface Failure {
+  success: false;
+  error: string;
+}
+
+export interface FileOutline {
+  success: true;
+  file: string;
+  language: string;
+  total_lines: number;
+  symbols: OutlineSymbol[];
+  partial?: true;
+  generated?: true;
+  /** The lines on which secret values were replaced. */
+  redacted?: number[];
+}
+
+export interface ItemSource {
+  name: string;
+  kind: SymbolKind;
+  start_line: number;
+  end_line: number;
+  source: string;
+}
+
+export interface CodeItem extends ItemSource {
+  success: true;
+  file: string;
+  /** The other declarations of the same name. */
+  overloads?: ItemSource[];
+  partial?: true;
+  redacted?: number[];
+}
+
+/** Where outlines come from: a workspace, or a bare folder. */
+export interface OutlineSource {
+  root: string;
+  /** The project path that a typed path names. Throws when it names no file that may be read. */
+  locate(typed: string): string | Promise<string>;
+  outline(path: string): Promise<Outline | { problem?: string }>;
+}
+
+/** Outlines and single declarations of the files in a folder. It needs no index, and a failure is a result. */
+export class CodeToolSet {
+  readonly name: string;
+  readonly workspacePath: string;
+  readonly #source: () => OutlineSource;
+
+  constructor({
+    name = 'code',
+    workspacePath = process.cwd(),
+    source,
+  }: { name?: string; workspacePath?: string /** @internal */; source?: OutlineSource } = {}) {
+    this.name = name;
+    this.workspacePath = workspacePath;
+    this.#source = () => source ?? bareFolder(realpathSync.native(workspacePath));
+  }
+
+  viewFileOutline(filePath: string): Promise<FileOutline | Failure> {
+    return this.#open(filePath, ({ file, text, outline }) => ({
+      success: true,
+      file,
+      language: outline.language,
+      total_lines: countLines(text),
+      symbols: outline.symbols.map(toOutlineSymbol),
+      ...marksOf(outline, 1, Number.POSITIVE_INFINITY),
+      ...(outline.generated && { generated: true }),
+    }));
+  }
+
+  /** `nodePath` is dotted, as in `Cart.total`. */
+  viewCodeItem(filePath: string, nodePath: string): Promise<CodeItem | Failure> {
+    return this.#open(filePath, ({ file, text, outline }) => {
+      const lines = text.split('\n');
+      const [first, ...overloads] = declarationsAt(outline.symbols, nodePath, file).map(
+        ({ symbol: { name, kind, startLine, endLine } }) => ({
+          name,
+          kind,
+          start_line: startLine,
+          end_line: endLine,
+          source: lines.slice(startLine - 1, endLine).join('\n'),
+        }),
+      ) as [ItemSource, ...ItemSource[]];
+      return {
+        success: true,
+        file,
+        ...first,
+        ...(overloads.length > 0 && { overloads }),
+        ...marksOf(outline, first.start_line, (overloads.at(-1) ?? first).end_line),
+      };
+    });
+  }
+
+  async #open<Result>(
+    typed: string,
+    view: (opened: { file: string; text: string; outline: Outline }) => Result,
+  ): Promise<Result | Failure> {
+    try {
+      const source = this.#source();
+      const file = await source.locate(typed);
+      const read = readText(source.root, file);
+      if ('problem' in read) throw new UserError(`${file} has no outline (${read.problem}). Name a source file.`);
+      const outline = await source.outline(file);
+      if ('symbols' in outline) return view({ file, text: read.text, outline });
+      throw new UserError(
+        `${file} has no outline (${outline.problem ?? 'its language is not supported'}). Read it as text.`,
+      );
+    } catch (error) {
+      return { success: false, error: messageOf(error) };
+    }
+  }
+}
+
+/** The symbols of each file, parsed without an index. */
+export async function outlineAlone(root: string, paths: readonly string[]): Promise<CodeSymbol[][]> {
+  const source = bareFolder(realpathSync.native(root));
+  return (await Promise.all(paths.map((path) => source.outline(path)))).map((outline) =>
+    'symbols' in outline ? outline.symbols : [],
+  );
+}
+
+export function toCodeSymbol(symbol: OutlineSymbol | CodeSymbol): CodeSymbol {
+  if ('startLine' in symbol) return symbol;
+  const { name, kind, signature, start_line, end_line, children = [] } = symbol;
+  return { name, kind, signature, startLine: start_line, endLine: end_line, children: children.map(toCodeSymbol) };
+}
+
+function toOutlineSymbol({
+  name,
+  kind,
+  startLine,
+  endLine,
+  signature,
+  docstring,
+  owner,
+  children,
+}: CodeSymbol): OutlineSymbol {
+  return {
+    name,
+    kind,
+    start_line: startLine,
+    end_line: endLine,
+    signature,
+    docstring: docstring ?? null,
+    ...(owner && { owner }),
+    children: children.map(toOutlineSymbol),
+  };
+}
+
+function marksOf(
+  { partial, redactions }: Outline,
+  first: number,
+  last: number,
+): { partial?: true; redacted?: number[] } {
+  const redacted = redactions.map(({ line }) => line).filter((line) => first <= line && line <= last);
+  return { ...(partial && { partial }), ...(redacted.length > 0 && { redacted }) };
+}
+
+const parsersByRoot = new Map<string, Indexer>();
+
+function bareFolder(root: string): OutlineSource {
+  const indexer = parsersByRoot.get(root) ?? new Indexer({ root, entries: new Map() });
+  parsersByRoot.set(root, indexer);
+  return {
+    root,
+    locate(typed) {
+      const [path = ''] = meaningsOf(root, typed);
+      const found = inspect(root, path);
+      const excluded = new Exclusions(root, { ignore: [] }, []).reasonFor(path);
+      if (isEntry(found) && !excluded) return path;
+      throw new UserError(
+        `${typed} cannot be read (${excluded ?? (found === 'folder' ? 'a folder' : found && 'skip' in found ? found.skip : 'not found')}). Name a file in the project.`,
+      );
+    },
+    async outline(path) {
+      const [scanned] = await indexer.scan([{ path }]);
+      indexer.parsers.retireWhenIdle();
+      return outlineOf(scanned);
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { UserError } from '../base/errors.js';
+import { editConfig } from '../config/edit.js';
+import { userConfigFile } from '../files/user-folders.js';
+import type { Workspace } from './workspace.js';
+
+/**
+ * Lets one file through the secrets gate, or gates it again. It is kept in the user's own config, and only the
+ * pane offers it: no command or tool does, since an agent can run those.
+ */
+export async function setSecretsAllowed(workspace: Workspace, path: string, allowed: boolean): Promise<void> {
+  const absolute = join(workspace.root, path);
+  await editConfig(userConfigFile(), ['allowSecrets'], ({ allowSecrets = [] }) => [
+    ...allowSecrets.filter((other) => other !== absolute),
+    ...(allowed ? [absolute] : []),
+  ]);
+  await workspace.reloadConfig();
+  if (workspace.sources.allowsSecrets(path) !== allowed) {
+    throw new UserError(
+      workspace.config.fault ??
+        `A pattern under allowSecrets in ${userConfigFile()} still matches ${path}. Change it there.`,
+    );
+  }
+}
