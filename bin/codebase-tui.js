@@ -1,3 +1,4 @@
 #!/usr/bin/env node
 // CommonJS, because starting the ES module loader would cost a prompt hook a third of its time.
-require(process.argv[2] === 'hook' ? '../dist/hook.cjs' : '../dist/cli.cjs');
+if (process.argv[2] === 'hook') require('../dist/hook.cjs');
+else require('../dist/cli.cjs').main(process.argv.slice(2));

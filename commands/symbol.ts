@@ -1,0 +1,5 @@
+import { UserError } from '../src/base/errors.js';
+
+export async function run(): Promise<undefined> {
+  throw new UserError('This command is not built yet.');
+}
