@@ -16,7 +16,7 @@ interface Written {
 
 const READERS: [RegExp, (text: string) => Written[]][] = [
   [/^CMakeLists\.txt$/, readCMake],
-  [/^((GNU)?[Mm]akefile(\.(am|in))?|Kbuild|compile_flags\.txt|\.clangd)$/, readFlags],
+  [/^((GNU)?[Mm]akefile(\.\w+)?|.*\.mk|Kbuild|compile_flags\.txt|\.clangd)$/, readFlags],
   [/^meson\.build$/, (text) => quotedIn(text, /\binclude_directories\s*(?:\(([^)]*)|:\s*\[([^\]]*))/g)],
   [/^BUILD(\.bazel)?$/, (text) => quotedIn(text, /\b(?:includes\s*=\s*\[([^\]]*)|strip_include_prefix\s*=(.*))/g)],
   [/\.vcxproj$/, readVisualStudio],

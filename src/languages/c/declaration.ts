@@ -1,7 +1,7 @@
 import { LIMITS } from '../../base/limits.js';
 import type { CodeSymbol, SymbolKind } from '../facts.js';
 import { type Declarator, readDeclarator, type Specifiers } from './declarator.js';
-import { readFunctionTail, readTypeHead, type TypeHead } from './heads.js';
+import { lacksSemicolon, readFunctionTail, readTypeHead, type TypeHead } from './heads.js';
 import { heldType, type Name } from './names.js';
 import type { Outline, Scope } from './source.js';
 import { macroLikeness } from './words.js';
@@ -13,8 +13,8 @@ export class Declaration {
   /** A type defined here that has no name of its own, whose members go to the first declarator. */
   private unnamed?: { kind: SymbolKind; members: CodeSymbol[] };
   private typeBody?: number;
-  /** What the specifiers say, for the signature of a second declarator. */
-  private prefix?: string;
+  /** Known after the first declarator. The signatures of later ones repeat what stands before it. */
+  private specifiersEnd?: number;
 
   constructor(
     private readonly outline: Outline,
@@ -32,7 +32,9 @@ export class Declaration {
       const atTag = source.keywords.get(tokens.text(declarator.to)) === 'tag';
       if (atTag && declarator.parameters === undefined) {
         at = this.readType(declarator.to);
-        continue;
+        if (this.typeBody === undefined || !lacksSemicolon(source, at)) continue;
+        this.outline.broken = true;
+        return this.finish(at);
       }
       const isFunction = declarator.parameters !== undefined && !this.has('typedef');
       const end = isFunction ? this.readFunction(at, declarator) : this.readVariable(at, declarator);
@@ -46,7 +48,10 @@ export class Declaration {
     const head = readTypeHead(source, tag);
     this.shared.typed = true;
     this.shared.type = head.name;
-    if (head.body === undefined) return head.to;
+    if (head.body === undefined) {
+      this.outline.mention({ from: tag, to: head.to });
+      return head.to;
+    }
     this.typeBody = head.body;
     const kind = source.tokens.text(tag) as SymbolKind;
     const members = this.readMembers(kind, head, head.body);
@@ -83,8 +88,8 @@ export class Declaration {
     if (this.shared.type === undefined && from === name.from && kind === 'function' && macroLikeness(name.text) === 1)
       symbol.name = this.nameFromMacro(name, parameters);
     else if (this.shared.type) symbol.valueType = heldType(source, this.shared.type);
-    if (!hasBody && !tokens.endsGroup(to) && !';,'.includes(tokens.text(to)) && macroLikeness(name.text) === 0)
-      this.outline.broken = true;
+    const isCutShort = !hasBody && to === declarator.to && tokens.text(to) !== ';' && tokens.text(to) !== ',';
+    if (isCutShort && macroLikeness(name.text) === 0) this.outline.broken = true;
     return to;
   }
 
@@ -146,14 +151,16 @@ export class Declaration {
   }
 
   private signature(from: number, declarator: Declarator, end: number): string {
+    const { specifiersEnd } = this;
+    this.specifiersEnd ??= declarator.from;
+    if (specifiersEnd === undefined) return this.writtenUpTo(end);
+    return `${this.writtenUpTo(specifiersEnd)} ${this.outline.source.tokens.written(from, end)}`;
+  }
+
+  private writtenUpTo(end: number): string {
     const { tokens } = this.outline.source;
-    if (this.prefix !== undefined) return `${this.prefix} ${tokens.written(from, end)}`;
-    const through = (to: number): string =>
-      this.typeBody === undefined
-        ? tokens.written(this.start, to)
-        : `${tokens.written(this.start, this.typeBody)} { … } ${tokens.written(tokens.after(this.typeBody), to)}`.trim();
-    if (tokens.text(tokens.find(end, ',', ';', '{')) !== ';') this.prefix = through(declarator.from);
-    return through(end);
+    if (this.typeBody === undefined) return tokens.written(this.start, end);
+    return `${tokens.written(this.start, this.typeBody)} { … } ${tokens.written(tokens.after(this.typeBody), end)}`.trim();
   }
 
   private add(name: Name, kind: SymbolKind, signature: string, last: number): CodeSymbol {

@@ -61,7 +61,8 @@ export function readDeclarator(
       if (isFunction(source, candidate, className))
         return { name, parameters: name.to, from: pointer ?? name.from, to: at };
       candidates.push(candidate);
-      if (!shared.typed && macroLikeness(name.text) < SURELY_MACRO) {
+      const wrapsType = opens && shapeOfList(source, name.to) !== 'arguments';
+      if (!shared.typed && (wrapsType || macroLikeness(name.text) < SURELY_MACRO)) {
         shared.typed = true;
         shared.type = opens ? undefined : name;
       }

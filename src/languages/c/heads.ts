@@ -100,6 +100,13 @@ function findOldStyleBody({ tokens }: Source, from: number): number | undefined 
   return undefined;
 }
 
+/** Whether what follows a type's closing brace can only be the next declaration. */
+export function lacksSemicolon(source: Source, at: number): boolean {
+  const { tokens, keywords } = source;
+  const keyword = keywords.get(tokens.text(at));
+  return tokens.endsGroup(at) || keyword === 'tag' || keyword === 'other' || startsDeclaration(source, at);
+}
+
 function startsDeclaration({ tokens, keywords }: Source, at: number): boolean {
   if (!tokens.startsLine(at) || tokens.text(at - 1) === '->') return false;
   const text = tokens.text(at);

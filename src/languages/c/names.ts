@@ -13,6 +13,9 @@ export interface Name {
   special: boolean;
 }
 
+/** In tokens. A conversion operator's name is a whole type. */
+const LONGEST_OPERATOR = 40;
+
 /** The name that starts at `from`, if one does. */
 export function readName({ tokens, keywords, cpp }: Source, from: number): Name | undefined {
   const qualifiers: string[] = [];
@@ -23,7 +26,9 @@ export function readName({ tokens, keywords, cpp }: Source, from: number): Name 
     if (!tokens.isWord(at) || keywords.has(text)) return undefined;
     if (!cpp) return { text, qualifiers, from, at, to: at + 1, special: false };
     if (text === 'operator') {
-      const to = tokens.find(tokens.text(at + 1) === '(' ? at + 3 : at + 1, '(', ';');
+      let to = tokens.text(at + 1) === '(' ? at + 3 : at + 1;
+      while (to < at + LONGEST_OPERATOR && !tokens.endsGroup(to) && !'(;'.includes(tokens.text(to)))
+        to = tokens.after(to);
       const written = tokens.written(at + 1, to);
       const symbol = tokens.isWord(at + 1) ? ` ${written}` : written.replaceAll(' ', '');
       return { text: text + symbol, qualifiers, from, at, to, special: true };

@@ -1,6 +1,7 @@
 // C and C++ are read from tokens, not by a grammar: before macros are expanded, most real files fit none.
 import { extensionOf } from '../../base/paths.js';
 import type { CodeSymbol, Facts, Reference } from '../facts.js';
+import { nestUnderOwners } from '../tree-sitter/owners.js';
 import { pairBrackets } from './brackets.js';
 import { dialectOf } from './dialect.js';
 import { readIncludes, readMacros } from './directives.js';
@@ -29,8 +30,9 @@ export function parseC(text: string, path: string): Facts {
   const reader = new ReferenceReader(source, new Set(cpp ? globalsOf(declared) : []), references);
   for (const span of outline.spans) reader.read(span);
 
+  const listed = withoutForwardDeclarations(declared, cpp);
   const facts: Facts = {
-    symbols: macros.concat(declared).sort((a, b) => a.startLine - b.startLine),
+    symbols: macros.concat(cpp ? nestUnderOwners(listed) : listed).sort((a, b) => a.startLine - b.startLine),
     imports: readIncludes(scanned.directives, isHeader).concat(outline.moduleImports),
     references: references.sort((a, b) => a.line - b.line),
   };
@@ -40,6 +42,22 @@ export function parseC(text: string, path: string): Facts {
   if (mended || scanned.unfinished || outline.broken) facts.partial = true;
   if (dialect?.isCpp) facts.language = 'cpp';
   return facts;
+}
+
+/** A function that is declared and defined in one file is listed once, where its body is. */
+function withoutForwardDeclarations(symbols: CodeSymbol[], hasOverloads: boolean): CodeSymbol[] {
+  const keyOf = ({ name, signature }: CodeSymbol): string => (hasOverloads ? signature : name);
+  const defined = new Map(
+    symbols.filter(({ kind, bodiless }) => kind === 'function' && !bodiless).map((one) => [keyOf(one), one]),
+  );
+  return symbols.filter((symbol) => {
+    if (symbol.kind === 'namespace') symbol.children = withoutForwardDeclarations(symbol.children, hasOverloads);
+    const definition = symbol.kind === 'function' && symbol.bodiless && defined.get(keyOf(symbol));
+    if (!definition) return true;
+    if (symbol.docstring) definition.docstring ??= symbol.docstring;
+    if (!symbol.exported) definition.exported = false;
+    return false;
+  });
 }
 
 function globalsOf(symbols: readonly CodeSymbol[]): string[] {

@@ -3,6 +3,7 @@ import { heldType, type Name, readName } from './names.js';
 import type { Source, Span } from './source.js';
 import { isAttribute } from './words.js';
 
+const MAKERS = /^make_(unique|shared)$/;
 const AFTER_DECLARED_NAME: ReadonlySet<string> = new Set(['=', ';', ',', ')', '[', ':', '(', '{']);
 const BEFORE_DECLARED_NAME: ReadonlySet<string> = new Set(['*', '&', '&&', '...', 'const', 'volatile', 'restrict']);
 
@@ -14,6 +15,8 @@ export class ReferenceReader {
   /** The locals of the current span, with their named types. */
   private locals = new Map<string, string | undefined>();
   private seen = new Set<string>();
+  /** The end of the last declaration that was searched for more declarators, so that none is searched twice. */
+  private declaredUntil = 0;
   private span: Span = { from: 0, to: 0 };
 
   constructor(
@@ -25,10 +28,12 @@ export class ReferenceReader {
   read(span: Span): void {
     const { tokens, keywords } = this.source;
     this.span = span;
+    this.declaredUntil = 0;
     if (this.locals.size > 0) this.locals = new Map();
     if (this.seen.size > 0) this.seen = new Set();
     for (let at = span.from; at < span.to; at++) {
       if (at === span.declared?.from) at = span.declared.to - 1;
+      else if (tokens.text(at) === '[' && tokens.text(at + 1) === '[') at = tokens.after(at) - 1;
       else if (tokens.isWord(at)) {
         const keyword = keywords.get(tokens.text(at));
         if (keyword === undefined) at = this.readWord(at);
@@ -57,10 +62,11 @@ export class ReferenceReader {
 
     const declared = after === '(' || !(isTagged || this.mayDeclare(name)) ? undefined : this.declare(name.to, name);
     const isBuilt = declared === name.to && this.source.cpp && '({'.includes(tokens.text(declared + 1));
-    if (before === 'new' || isBuilt) this.add(name, 'new');
+    const isMade = before === '<' && MAKERS.test(tokens.text(at - 2));
+    if (before === 'new' || isBuilt || isMade) this.add(name, 'new');
     else if (isTagged || declared !== undefined || this.isType(name)) this.add(name, 'type');
     else if (after === '(') this.add(name, 'call');
-    else this.add(name, after === '{' && this.source.cpp ? 'new' : 'value');
+    else this.add(name, after === '{' && this.source.cpp && !name.text.endsWith('_') ? 'new' : 'value');
     return name.at;
   }
 
@@ -97,12 +103,14 @@ export class ReferenceReader {
     const held = type ?? (tokens.text(first + 1) === '=' ? this.constructed(first + 2) : undefined);
     const typeName = held && heldType(this.source, held);
     this.locals.set(tokens.text(first), typeName);
-    if (this.isParameter(first)) return first;
-    for (let at = tokens.find(first, ',', ';'); tokens.text(at) === ','; at = tokens.find(at + 1, ',', ';')) {
+    if (this.isParameter(first) || first < this.declaredUntil) return first;
+    let at = tokens.find(first, ',', ';');
+    for (; tokens.text(at) === ','; at = tokens.find(at + 1, ',', ';')) {
       const next = this.declaredName(at + 1);
       if (next === undefined) break;
       this.locals.set(tokens.text(next), typeName);
     }
+    this.declaredUntil = at;
     return first;
   }
 
@@ -120,7 +128,7 @@ export class ReferenceReader {
   private constructed(at: number): Name | undefined {
     const isNew = this.source.tokens.text(at) === 'new';
     const name = readName(this.source, isNew ? at + 1 : at);
-    return isNew || /^make_(unique|shared)$/.test(name?.text ?? '') ? name : undefined;
+    return isNew || MAKERS.test(name?.text ?? '') ? name : undefined;
   }
 
   private addMemberCall(name: Name): void {
@@ -140,7 +148,7 @@ export class ReferenceReader {
 
   private add({ text, qualifiers, at }: Name, kind: Reference['kind']): void {
     if (kind === 'type' || kind === 'value') {
-      if (this.seen.has(text) || isAttribute(text)) return;
+      if (this.seen.has(text) || isAttribute(text) || text === 'final' || text === 'override') return;
       this.seen.add(text);
     }
     const reference: Reference = { name: text, kind, line: this.source.tokens.at(at).line };

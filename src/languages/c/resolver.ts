@@ -39,8 +39,8 @@ class IncludeResolver implements Resolver {
     if (form === 'next' || isSystemHeader(specifier)) return EXTERNAL;
     const bases = [...this.basesOf(specifier)];
     if (form !== 'angle') return bases.length === 0 && isLibraryHeader(specifier) ? EXTERNAL : UNRESOLVED;
-    const couldBeOurs = bases.some((other) => specifier.includes('/') || nameOf(other) === 'include');
-    return couldBeOurs ? UNRESOLVED : EXTERNAL;
+    const couldBeOurs = bases.some((other) => specifier.includes('/') || /(^|\/)include(\/|$)/.test(other));
+    return couldBeOurs || this.hasLibraryOf(from, specifier) ? UNRESOLVED : EXTERNAL;
   }
 
   /** The folder from which the specifier leads to the header. */
@@ -50,8 +50,7 @@ class IncludeResolver implements Resolver {
     const isQuoted = form === undefined;
     const holds = (folder: string): boolean => bases.has(folder) && childOf(folder, specifier) !== from;
     if (isQuoted && bases.has(folderOf(from))) return folderOf(from);
-    const searched = this.folders.of(from);
-    const found = searched.find(holds);
+    const found = this.folders.of(from).find(holds);
     if (found !== undefined || form === 'next' || isSystemHeader(specifier)) return found;
 
     const offered = [...bases].filter((base) => holds(base) && this.folders.isOffered(base, from));
@@ -62,10 +61,14 @@ class IncludeResolver implements Resolver {
     if (offered.length > 0) return offered.length === 1 ? offered[0] : undefined;
 
     // `geo/ring.h` is the public header of a sibling library, unless our own folders have a `geo` that lacks it.
-    const library = specifier.slice(0, specifier.indexOf('/'));
-    if (!hasFolder || searched.some((folder) => this.folders.exists(childOf(folder, library)))) return undefined;
-    const published = [...bases].filter((base) => nameOf(base) === 'include');
-    return published.length === 1 ? published[0] : undefined;
+    if (!hasFolder || this.hasLibraryOf(from, specifier)) return undefined;
+    return bases.size === 1 ? [...bases].find((base) => nameOf(base) === 'include') : undefined;
+  }
+
+  /** Whether the specifier's first folder is in one of the file's include folders. */
+  private hasLibraryOf(from: string, specifier: string): boolean {
+    const library = specifier.slice(0, Math.max(0, specifier.indexOf('/')));
+    return library !== '' && this.folders.of(from).some((folder) => this.folders.exists(childOf(folder, library)));
   }
 
   /** Every folder from which the specifier leads to a file. */

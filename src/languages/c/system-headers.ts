@@ -15,7 +15,9 @@ const LIBRARY_FOLDERS =
 
 /** The C++ library's headers are those without an extension. */
 export function isSystemHeader(specifier: string): boolean {
-  return SYSTEM_NAMES.has(specifier) || /^(sys|arpa|netinet)\/\w+\.h$|^[a-z_]+$/.test(specifier);
+  return (
+    SYSTEM_NAMES.has(specifier) || /^(sys|arpa|netinet)\/\w+\.h$|^net\/(if|ethernet)\.h$|^[a-z_]+$/.test(specifier)
+  );
 }
 
 export function isLibraryHeader(specifier: string): boolean {

@@ -1,3 +1,5 @@
+import { LIMITS } from '../../base/limits.js';
+
 export interface Token {
   readonly text: string;
   readonly type: 'word' | 'literal' | 'mark';
@@ -72,7 +74,7 @@ export class Tokens {
   written(from: number, to: number): string {
     let written = '';
     let previous = NOTHING;
-    for (let index = from; index < to; index++) {
+    for (let index = from; index < to && written.length <= LIMITS.signatureLength; index++) {
       const token = this.at(index);
       if (token.text === '[' && this.text(index + 1) === '[') index = token.partner;
       else if (token.text === '__attribute__') index = this.after(index + 1) - 1;

@@ -14,6 +14,7 @@ export async function loadCSharpParser(): Promise<Parser> {
   const parse = await treeSitterParser({
     grammar: 'c-sharp',
     read: readFacts,
+    disguise: withoutNewSyntax,
     variants: withoutConditionals,
     mending: {
       bodies: 'braces',
@@ -44,4 +45,12 @@ function readFacts(root: SyntaxNode): Facts {
     provides: readProvides(root, symbols),
     entry: hasMain ? 'Main method' : hasStatements ? 'top-level statements' : undefined,
   };
+}
+
+/** The grammar predates `[]` as a value, `params` before a collection, and assignment through `?.`. */
+function withoutNewSyntax(text: string): string {
+  return text
+    .replace(/\[\](?<=(?:[=(,:[{]|=>|\?[?\s]|\breturn)\s{0,80}\[\])/g, '__')
+    .replace(/\bparams(?= [\w.]+<)/g, '      ')
+    .replace(/\?(?=\.[\w.]{1,200} [-+]?= )/g, ' ');
 }

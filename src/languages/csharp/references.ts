@@ -44,7 +44,7 @@ export const REFERENCE_RULES: ReferenceRules = {
     postfix_unary_expression: (node) => (node.token('!') ? node.children[0] : undefined),
   },
   keywords: { this: 'this', base: 'super' },
-  ignoredNames: ['nameof', 'value', 'dynamic', '_'],
+  ignoredNames: ['nameof', 'value', 'dynamic', '_', '[]'],
   skipped: ['using_directive', 'goto_statement', 'preproc_pragma', 'preproc_define'],
   scopes: [
     ...TYPE_DECLARATIONS,

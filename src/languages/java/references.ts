@@ -15,11 +15,11 @@ export const REFERENCE_RULES: ReferenceRules = {
     method_invocation: (node) => node,
     // It is called later, by whatever it is handed to.
     method_reference: (node) => (node.token('new') ? undefined : node),
-    annotation: 'name',
-    marker_annotation: 'name',
   },
   constructions: {
     object_creation_expression: 'type',
+    annotation: 'name',
+    marker_annotation: 'name',
     method_reference: (node) => (node.token('new') ? node.children[0] : undefined),
   },
   wrappers: { parenthesized_expression: 0, generic_type: 0, annotated_type: -1 },

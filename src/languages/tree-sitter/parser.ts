@@ -9,6 +9,8 @@ export interface TreeSitterLanguage {
   grammar: string;
   /** `grammar` is there to parse pieces of the text once more, such as the body of a macro. */
   read(root: SyntaxNode, path: string, grammar: Grammar): Facts;
+  /** Rewrites syntax that the grammar lacks, keeping every offset. Nodes still give the text as it was written. */
+  disguise?(text: string): string;
   /** Other readings of a text that has errors, line for line. The first that has none takes its place. */
   variants?(text: string): string[];
   /** With these, a text that has errors is mended and read a second time. */
@@ -17,7 +19,7 @@ export interface TreeSitterLanguage {
 
 /** A parser that reads facts from the grammar's tree, and marks them `partial` when the text has errors. */
 export async function treeSitterParser(language: TreeSitterLanguage): Promise<Parser> {
-  const grammar = await loadGrammar(language.grammar);
+  const grammar = await loadGrammar(language.grammar, language.disguise);
   return (text, path) => {
     const written = grammar.parse(text);
     const variant = written.source.hasError && language.variants?.(text).find(grammar.accepts);

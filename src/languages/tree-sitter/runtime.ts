@@ -23,7 +23,7 @@ const ERROR_TYPE: NodeType = { name: 'ERROR', named: true, comment: false };
 let runtime: Promise<typeof TreeSitter> | undefined;
 
 /** Loads one of the grammars that ship in dist/grammars. */
-export async function loadGrammar(name: string): Promise<Grammar> {
+export async function loadGrammar(name: string, disguise?: (text: string) => string): Promise<Grammar> {
   runtime ??= startRuntime();
   const { Language, Parser } = await runtime;
   const language = await Language.load(await readFile(distFile(`grammars/tree-sitter-${name}.wasm`)));
@@ -34,7 +34,7 @@ export async function loadGrammar(name: string): Promise<Grammar> {
   });
 
   function withTree<Result>(text: string, read: (tree: TreeSitter.Tree) => Result): Result {
-    const tree = parser.parse(text);
+    const tree = parser.parse(disguise?.(text) ?? text);
     if (!tree) throw new Error(`the ${name} parser gave no tree`);
     try {
       return read(tree);

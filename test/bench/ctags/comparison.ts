@@ -30,7 +30,8 @@ export class Comparison {
     const symbols = placeSymbols(facts.symbols);
     const excuseOf = (tag: Tag): string | undefined => {
       const above = symbols.filter(({ symbol }) => symbol.startLine < tag.line);
-      return this.mapping.excuseTag?.(tag, lines[tag.line - 1] ?? '', symbolAtLine(above, tag.line)?.symbol);
+      const namesakes = symbols.map(({ symbol }) => symbol).filter(({ name }) => name === tag.name);
+      return this.mapping.excuseTag?.(tag, lines[tag.line - 1] ?? '', symbolAtLine(above, tag.line)?.symbol, namesakes);
     };
     const unmatched = this.byName(symbols);
     for (const tag of tags) {

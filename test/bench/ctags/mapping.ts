@@ -27,9 +27,9 @@ export interface Mapping {
   normalName?(name: string): string;
   /**
    * Why a tag is not expected in an outline. Such tags are counted apart, under that reason.
-   * `enclosing` is our innermost symbol that starts above the tag and holds its line.
+   * `enclosing` is our innermost symbol that starts above the tag and holds its line; `namesakes` have its name.
    */
-  excuseTag?(tag: Tag, line: string, enclosing?: CodeSymbol): string | undefined;
+  excuseTag?(tag: Tag, line: string, enclosing?: CodeSymbol, namesakes?: CodeSymbol[]): string | undefined;
   /** Why ctags is not expected to have a symbol of ours. */
   excuseSymbol?(placed: PlacedSymbol): string | undefined;
 }

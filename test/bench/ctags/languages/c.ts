@@ -18,10 +18,12 @@ export const mapping: Mapping = {
   },
   // A function that a macro defines is `TEST` to ctags and `TEST(Suite, Case)` to us.
   normalName: (name) => name.replace(/(?<=^[A-Z_\d]+)\(.*/s, ''),
-  excuseTag(tag, line, enclosing) {
+  excuseTag(tag, line, enclosing, namesakes) {
     if (tag.kind === 'macro') return isGuard(tag, line) ? 'include guards' : undefined;
     if (/function|method|constructor/.test(enclosing?.kind ?? '')) return 'declared inside a function';
     if (tag.kind === 'typedef' && enclosing?.name === tag.name) return 'typedefs that repeat the name of their struct';
+    const isDefined = namesakes?.some(({ kind, bodiless }) => kind === 'function' && !bodiless);
+    if (tag.kind === 'prototype' && isDefined) return 'prototypes of functions that the file also defines';
     const startsWithName = line
       .trim()
       .replace(/^(static|const|extern) /, '')

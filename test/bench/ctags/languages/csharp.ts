@@ -14,7 +14,12 @@ export const mapping: Mapping = {
     property: ['property'],
     method: ['method', 'constructor'],
   },
-  normalName: (name) => name.replaceAll(' ', ''),
+  // Ctags puts the interface before the name of an explicit implementation.
+  normalName: (name) =>
+    name
+      .replaceAll(' ', '')
+      .replace(/^[\w.]+\./, '')
+      .replace(/^this$/, 'this[]'),
   excuseTag: (_tag, _line, enclosing) =>
     /method|constructor|property|field/.test(enclosing?.kind ?? '') ? 'inside a body' : undefined,
 };

@@ -1,0 +1,89 @@
+import { describe, expect, it } from 'vitest';
+import { link } from '../../support/languages.js';
+
+describe('includes', () => {
+  it('reach the own folder and `include` above, and never a namesake of a system header', async () => {
+    const { edges, unresolved } = await link({
+      'include/geo/ring.h': '',
+      'src/ring.cc': '#include "geo/ring.h"\n#include <time.h>\n#include "util/log.h"\n#include <vector>',
+      'src/util/time.h': '',
+      'src/util/log.h': '#include "../../include/geo/ring.h"\n#include <time.h>',
+    });
+    expect(edges).toEqual([
+      'src/ring.cc -> include/geo/ring.h',
+      'src/ring.cc -> src/util/log.h',
+      'src/util/log.h -> include/geo/ring.h',
+    ]);
+    expect(unresolved).toEqual([]);
+  });
+
+  it.each([
+    ['CMakeLists.txt', 'set(API ${PROJECT_SOURCE_DIR}/api)\ntarget_include_directories(app PRIVATE "${API}")'],
+    ['app/CMakeLists.txt', 'include_directories(${CMAKE_CURRENT_SOURCE_DIR}/../api) # not ../old'],
+    ['api/CMakeLists.txt', 'target_include_directories(api PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_LIST_DIR}>)'],
+    ['Makefile', 'API := api\n# -Iold\nCFLAGS += -O2 \\\n  -I$(API)'],
+    ['app/Makefile.am', 'AM_CPPFLAGS = -I$(top_srcdir)/api'],
+    ['meson.build', "inc = include_directories('api')"],
+    ['BUILD.bazel', 'cc_library(includes = ["api"])'],
+    ['compile_flags.txt', '-I\napi\n'],
+    ['app/app.vcxproj', '<AdditionalIncludeDirectories>$(ProjectDir)..\\api;%(More)</AdditionalIncludeDirectories>'],
+    ['compile_commands.json', '[{"directory":"/project/out","file":"../app/main.c","command":"cc -I../api -I/usr/x"}]'],
+    [
+      'build/compile_commands.json',
+      '[{"directory":"/project","file":"app/main.c","arguments":["cc","-isystem","api"]}]',
+    ],
+  ])('follow the folders that %s names', async (manifest, text) => {
+    const files = { 'app/main.c': '#include <port.h>', 'api/port.h': '', 'old/port.h': '' };
+    expect((await link(files)).edges).toEqual([]);
+    expect((await link({ ...files, [manifest]: text })).edges).toEqual(['app/main.c -> api/port.h']);
+  });
+
+  it('stay unresolved when only the name fits, or when several folders do', async () => {
+    const { edges, unresolved } = await link({
+      'main.c':
+        '#include "config.h"\n#include <asm/io.h>\n#include HEADER\n#include <zlib.h>\n#include "gtest/gtest.h"',
+      'elsewhere/config.h': '',
+      'arch/arm/include/asm/io.h': '',
+      'arch/x86/include/uapi/asm/io.h': '',
+    });
+    expect(edges).toEqual([]);
+    expect(unresolved).toEqual(['main.c: config.h', 'main.c: asm/io.h', 'main.c: HEADER']);
+  });
+
+  it("take a variable folder from the includer's own path, and nothing from another architecture", async () => {
+    const { edges, unresolved } = await link({
+      Makefile: 'FLAGS = -I$(srctree)/arch/$(ARCH)/include/uapi',
+      'arch/arm/boot.c': '#include <asm/types.h>\n#include <asm/msr.h>',
+      'arch/arm/include/uapi/asm/types.h': '',
+      'arch/x86/include/uapi/asm/types.h': '',
+      'arch/x86/include/asm/msr.h': '',
+    });
+    expect(edges).toEqual(['arch/arm/boot.c -> arch/arm/include/uapi/asm/types.h']);
+    expect(unresolved).toEqual(['arch/arm/boot.c: asm/msr.h']);
+  });
+
+  it('reach paths from the root and the public headers of a sibling library', async () => {
+    const { edges } = await link({
+      'db/table.cc': '#include "util/hash.h"\n#include <geo/ring.h>',
+      'util/hash.h': '',
+      'libs/geo/include/geo/ring.h': '',
+    });
+    expect(edges).toEqual(['db/table.cc -> libs/geo/include/geo/ring.h', 'db/table.cc -> util/hash.h']);
+  });
+
+  it('report a broken compilation database and go on', async () => {
+    const { edges, warnings } = await link({ 'compile_commands.json': '[{', 'a.c': '#include "a.h"', 'a.h': '' });
+    expect(edges).toEqual(['a.c -> a.h']);
+    expect(warnings).toEqual([expect.stringMatching(/^compile_commands.json: it is not valid JSON/)]);
+  });
+
+  it('count C++ modules too', async () => {
+    const { edges, unresolved } = await link({
+      'geo.cppm': 'export module geo;\nexport import :ring;',
+      'ring.cppm': 'export module geo:ring;',
+      'main.cpp': 'import std;\nimport geo;',
+    });
+    expect(edges).toEqual(['geo.cppm -> ring.cppm', 'main.cpp -> geo.cppm']);
+    expect(unresolved).toEqual([]);
+  });
+});

@@ -1,0 +1,77 @@
+import { describe, expect, it } from 'vitest';
+import { link } from '../../support/languages.js';
+
+describe('Java imports', () => {
+  it('reach single, nested, static and fully named types', async () => {
+    const { edges, unresolved } = await link({
+      'Main.java': `package app; import a.One; import a.Two.Inner; import static a.Three.run; import static a.Four.*;
+        import java.util.List; import a.Gone; class Main { a.Five five; }`,
+      ...Object.fromEntries(
+        ['One', 'Two', 'Three', 'Four', 'Five'].map((n) => [`a/${n}.java`, `package a; class ${n} {}`]),
+      ),
+    });
+    expect(edges).toEqual(['Five', 'Four', 'One', 'Three', 'Two'].map((name) => `Main.java -> a/${name}.java`));
+    expect(unresolved).toEqual(['Main.java: a.Gone']);
+  });
+
+  it('reach only the used types of a wildcard, which the own package and a single import hide', async () => {
+    const { edges, acyclic, unresolved } = await link({
+      'app/Main.java':
+        'package app; import a.*; import java.util.List; class Main<T> { Used u; Hidden h; List l; T t; }',
+      'app/Hidden.java': 'package app; class Hidden {}',
+      'app/List.java': 'package app; class List {}',
+      'app/T.java': 'package app; class T {}',
+      'a/Used.java': 'package a; public class Used {}',
+      'a/Unused.java': 'package a; public class Unused {}',
+      'a/Hidden.java': 'package a; public class Hidden {}',
+    });
+    expect(edges).toEqual(['app/Main.java -> a/Used.java', 'app/Main.java -> app/Hidden.java']);
+    expect(acyclic).toEqual(['app/Main.java -> app/Hidden.java']);
+    expect(unresolved).toEqual([]);
+  });
+
+  it('never reach a type by its name alone', async () => {
+    const { edges } = await link({
+      'a/Main.java': 'package a; class Main { Helper h; }',
+      'b/Helper.java': 'package b; public class Helper {}',
+      'day1/Run.java': 'class Run { Node n; }',
+      'day2/Node.java': 'class Node {}',
+    });
+    expect(edges).toEqual([]);
+  });
+
+  const twins = {
+    'app/src/main/java/app/Main.java': 'package app; import lib.Util; class Main {}',
+    'new-lib/src/main/java/lib/Util.java': 'package lib; public class Util {}',
+    'old-lib/src/main/java/lib/Util.java': 'package lib; public class Util {}',
+  };
+
+  it.each([
+    ['pom.xml', '<artifactId>app</artifactId><dependencies><artifactId>new-lib</artifactId></dependencies>'],
+    ['build.gradle', "implementation project(':new-lib')"],
+    ['build.gradle.kts', 'implementation(projects.newLib)'],
+  ])('choose between namesakes by %s', async (manifest, text) => {
+    const { edges } = await link({
+      ...twins,
+      [`app/${manifest}`]: text,
+      [`new-lib/${manifest}`]: '<parent><artifactId>all</artifactId></parent><artifactId>new-lib</artifactId>',
+      [`old-lib/${manifest}`]: '<artifactId>old-lib</artifactId>',
+    });
+    expect(edges).toEqual(['app/src/main/java/app/Main.java -> new-lib/src/main/java/lib/Util.java']);
+  });
+
+  it('leave namesakes unresolved when nothing chooses', async () => {
+    expect(await link(twins)).toMatchObject({ edges: [], unresolved: ['app/src/main/java/app/Main.java: lib.Util'] });
+  });
+
+  it('let a test see the main sources of its own module, and not the reverse', async () => {
+    const { edges } = await link({
+      'a/pom.xml': '',
+      'a/src/test/java/p/UtilTest.java': 'package p; class UtilTest { Util u; }',
+      'a/src/main/java/p/Util.java': 'package p; class Util { UtilTest t; }',
+      'b/pom.xml': '',
+      'b/src/main/java/p/Util.java': 'package p; class Util {}',
+    });
+    expect(edges).toEqual(['a/src/test/java/p/UtilTest.java -> a/src/main/java/p/Util.java']);
+  });
+});
