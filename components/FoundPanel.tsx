@@ -5,7 +5,7 @@ import type { Match } from './protocol.js';
 import { rowLine } from './row-line.js';
 import { type FoundItem, foundItems, queryOf } from './state/found.js';
 import { LIST_MARGINS } from './state/pages.js';
-import { shownMark } from './state/picking.js';
+import { shownRow } from './state/picking.js';
 import type { State } from './state/state.js';
 import { clippedLeft } from './text/fit.js';
 import { bold, dim, type Line, type Span } from './text/line.js';
@@ -30,8 +30,8 @@ function bodyOf({ state, slot }: SlotProps): Body {
 
 function foundLine(state: State, { command, match }: FoundItem, width: number): Line {
   if (!match) return [dim('run '), bold(command)];
-  const parts = { lead: [], label: highlighted(match), mark: shownMark(state, match.row), cut: clippedLeft };
-  return rowLine(match.row, parts, width);
+  const parts = { lead: [], label: highlighted(match), cut: clippedLeft };
+  return rowLine(shownRow(state, match.row), parts, width);
 }
 
 function highlighted({ row, indexes }: Match): Line {

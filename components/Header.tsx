@@ -11,7 +11,7 @@ const STATES: Readonly<Record<AgentBadge['state'], Span>> = {
   fault: toned('bad', '! fault'),
   pending: toned('warn', '… pending'),
   sent: toned('good', '✓ sent'),
-  connected: dim('connected'),
+  ready: toned('good', '✓ ready'),
 };
 
 /** How much of each part to draw, from the most that a wide pane shows to the least. */

@@ -3,7 +3,7 @@ import { counted, grouped } from '../src/base/wording.js';
 import { advice, type Body, Panel, type SlotProps, windowOf } from './Panel.js';
 import { rowLine } from './row-line.js';
 import { LIST_MARGINS } from './state/pages.js';
-import { shownMark } from './state/picking.js';
+import { shownRow } from './state/picking.js';
 import { activeList, type State } from './state/state.js';
 import { type TreeItem, treeOf } from './state/tree.js';
 import { dim, joined, type Line, plain, toned } from './text/line.js';
@@ -31,7 +31,7 @@ function treeLine(state: State, { row, depth, unfolded }: TreeItem, width: numbe
   const sign = row.foldable ? (unfolded ? '▾ ' : '▸ ') : '  ';
   const label = row.kind === 'skipped' ? dim(row.label) : { text: row.label, bold: row.kind === 'folder' };
   const lead = [plain(' '.repeat(indent)), dim(sign)];
-  return rowLine(row, { lead, label: [label], mark: shownMark(state, row) }, width);
+  return rowLine(shownRow(state, row), { lead, label: [label] }, width);
 }
 
 function noteOf({ view: { status } }: State): Line {

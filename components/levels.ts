@@ -1,10 +1,17 @@
-import type { Level, Mark } from './protocol.js';
+import type { Level } from '../src/selection/picks.js';
+import type { Mark, Row } from './protocol.js';
 import type { Span } from './text/line.js';
 
 const LETTERS: Readonly<Record<Mark, string>> = { whole: 'W', map: 'M', tree: 'T', mixed: '~', off: '-', none: ' ' };
 
 export function isLevel(mark: Mark): mark is Level {
   return mark === 'tree' || mark === 'map' || mark === 'whole';
+}
+
+/** What Space makes of a row. A symbol that is only in its file's map is not picked yet, so Space picks it. */
+export function toggled({ mark, kind, named, usual }: Row): Level | 'none' {
+  const inMapOnly = kind === 'symbol' && !named && mark === 'map';
+  return isLevel(mark) && !inMapOnly ? 'none' : (usual ?? 'none');
 }
 
 /** The level that `m` gives. A symbol has no path of its own to list, so it skips `tree`. */

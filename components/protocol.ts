@@ -1,9 +1,9 @@
 // What the screen's thread and the engine's thread say to each other. All of it is small, immutable, plain data.
+import type { Level } from '../src/selection/picks.js';
 import type { RowId } from './row-id.js';
 import type { Line } from './text/line.js';
 
 export type Mode = 'pane' | 'select';
-export type Level = 'tree' | 'map' | 'whole';
 
 /** `mixed` is not picked itself but holds picks. `off` is left out of a picked folder. */
 export type Mark = Level | 'mixed' | 'off' | 'none';
@@ -71,7 +71,7 @@ export interface Proposed {
 
 export interface AgentBadge {
   name: string;
-  state: 'sent' | 'pending' | 'connected' | 'fault';
+  state: 'sent' | 'pending' | 'ready' | 'fault';
 }
 
 export interface Status {

@@ -12,10 +12,15 @@ import { folderOf } from '../src/base/paths.js';
 export type RowId = string;
 
 export const ROOT: RowId = '';
+export const SKIPPED: RowId = '/skipped';
 const PART = '\0';
 
 export function folderRow(path: string): RowId {
   return path === '' ? ROOT : `${path}/`;
+}
+
+export function identityRow(name: string): RowId {
+  return `/identity/${name}`;
 }
 
 export function partRow(parent: RowId, ...parts: readonly string[]): RowId {

@@ -1,6 +1,6 @@
 import { abbreviated } from '../src/base/wording.js';
 import { isLevel, markSpan } from './levels.js';
-import type { Mark, Row } from './protocol.js';
+import type { Row } from './protocol.js';
 import { clipped, justified, widthOf } from './text/fit.js';
 import { dim, joined, type Line, plain, toned } from './text/line.js';
 
@@ -11,13 +11,12 @@ interface RowParts {
   /** Indent and fold sign. */
   lead: Line;
   label: Line;
-  mark: Mark;
   cut?: typeof clipped;
 }
 
 /** `▸ [W] orders.ts •        910`, in exactly `width` cells. */
-export function rowLine(row: Row, { lead, label, mark, cut = clipped }: RowParts, width: number): Line {
-  const start = row.kind === 'skipped' ? lead : [...lead, markSpan(mark, row.named || mark !== row.mark), plain(' ')];
+export function rowLine(row: Row, { lead, label, cut = clipped }: RowParts, width: number): Line {
+  const start = row.kind === 'skipped' ? lead : [...lead, markSpan(row.mark, row.named === true), plain(' ')];
   const size = sizeOf(row);
   const room = width - widthOf(start) - (size.length > 0 ? widthOf(size) + 1 : 0);
   const signs = clipped(signsOf(row), room - Math.min(LABEL_CELLS, widthOf(label)));

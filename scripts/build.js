@@ -60,6 +60,17 @@ const withoutDevtools = {
   },
 };
 
+/** Ink's output pass is too slow for a full screen on every key. components/block-output.ts says what replaces it. */
+const blockOutput = {
+  name: 'block-output',
+  setup(builder) {
+    builder.onLoad({ filter: /[\\/]ink[\\/]build[\\/](renderer|measure-text)\.js$/ }, ({ path }) => {
+      const name = basename(path) === 'renderer.js' ? 'renderBlocks' : 'measureBlock';
+      return { contents: `export { ${name} as default } from './block-output.ts';`, resolveDir: resolve('components') };
+    });
+  },
+};
+
 function bundle(entry, output) {
   const commonJs = output.endsWith('.cjs');
   const library = output === 'index.js';
@@ -82,7 +93,7 @@ function bundle(entry, output) {
     banner: commonJs
       ? {}
       : { js: "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);" },
-    plugins: [separateBundles, withoutDevtools, ...(output === WORKER ? [] : [withoutParsers])],
+    plugins: [separateBundles, withoutDevtools, blockOutput, ...(output === WORKER ? [] : [withoutParsers])],
     logLevel: 'warning',
   });
 }

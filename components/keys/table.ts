@@ -32,7 +32,7 @@ export const KEY_TABLE: readonly KeyGroup[] = [
       { keys: ['right', 'l'], does: 'Unfold a folder, or a file into its symbols', needsRows: true, run: unfold },
       { keys: ['left', 'h'], does: 'Fold, or go to the parent', needsRows: true, run: fold },
       { keys: ['enter'], does: 'Save the picks and leave', only: 'select', hint: { resources: 'confirm' },
-        run: (s) => act(s, { kind: 'confirm' }) },
+        run: (s) => act(s, { kind: 'confirm' }, { label: 'saving' }) },
     ],
   },
   {

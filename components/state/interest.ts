@@ -6,11 +6,15 @@ import { currentRowId } from './lists.js';
 import { memoised } from './memo.js';
 import { livePageOf } from './pages.js';
 import type { State } from './state.js';
+import { currentTreeItem } from './tree.js';
 
 /** All that the screen needs from the engine in this state. */
 export function interestOf(state: State): Interest {
+  // The folder under the cursor is fetched ahead, so that unfolding it takes one paint.
+  const row = currentTreeItem(state)?.row;
+  const ahead = row?.kind === 'folder' && !state.unfolded.has(row.id) ? [row.id] : [];
   return {
-    branches: branchesInSight(state.unfolded),
+    branches: [...branchesInSight(state.unfolded), ...ahead],
     onlyPicked: state.onlyPicked,
     preview: slotOf(state, 'preview') && currentRowId(state),
     query: queryOf(state),

@@ -1,3 +1,4 @@
+import { identityRow } from '../row-id.js';
 import { currentEntry, currentRowId } from './lists.js';
 import { act, activeList, type Overlay, PANELS, type State, say, withEffect, withOverlay } from './state.js';
 import { jumpTo } from './tree.js';
@@ -38,7 +39,8 @@ export function quit(state: State): State {
 
 export function actOnRow(state: State, kind: 'addDependencies' | 'edit' | 'askSecrets', label?: string): State {
   // With no identity file yet there is no row, and editing starts the first one.
-  const row = currentRowId(state) ?? (kind === 'edit' && activeList(state) === 'identity' ? '/identity/' : undefined);
+  const row =
+    currentRowId(state) ?? (kind === 'edit' && activeList(state) === 'identity' ? identityRow('') : undefined);
   return row === undefined ? say(state, 'Move to a file first.') : act(state, { kind, row }, { label });
 }
 

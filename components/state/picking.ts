@@ -1,19 +1,20 @@
-import { isLevel, nextLevel } from '../levels.js';
+import { nextLevel, toggled } from '../levels.js';
 import type { Mark, Row } from '../protocol.js';
 import { currentEntry, currentRow, currentRowId } from './lists.js';
 import { act, type Candidate, type State, say, withOverlay } from './state.js';
 
 export function togglePick(state: State): State {
-  return changePick(state, 'toggle', (mark, row) => (isLevel(mark) ? 'none' : (row.usual ?? mark)));
+  return changePick(state, 'toggle', toggled);
 }
 
 export function cycleLevel(state: State): State {
-  return changePick(state, 'cycle', (mark, row) => nextLevel(mark, row.kind === 'symbol'));
+  return changePick(state, 'cycle', ({ mark, kind }) => nextLevel(mark, kind === 'symbol'));
 }
 
-/** The mark to draw: the one that the user has just asked for, until the engine has answered. */
-export function shownMark(state: State, row: Row): Mark {
-  return state.errands.findLast(({ guess }) => guess?.row === row.id)?.guess?.mark ?? row.mark;
+/** The row with the mark that the user has just asked for, until the engine has answered. */
+export function shownRow(state: State, row: Row): Row {
+  const guess = state.errands.findLast((errand) => errand.guess?.row === row.id)?.guess;
+  return guess ? { ...row, mark: guess.mark, named: guess.mark !== 'none' } : row;
 }
 
 export function toggleOnlyPicked(state: State): State {
@@ -39,11 +40,11 @@ export function acceptProposal(state: State): State {
   return picks.length > 0 ? act(closed, { kind: 'accept', picks }) : say(closed, 'Nothing was picked.');
 }
 
-function changePick(state: State, kind: 'toggle' | 'cycle', expected: (mark: Mark, row: Row) => Mark): State {
+function changePick(state: State, kind: 'toggle' | 'cycle', expected: (row: Row) => Mark): State {
   const id = currentRowId(state);
   if (id === undefined) return state;
   const row = currentRow(state);
-  const guess = row?.usual && { row: id, mark: expected(shownMark(state, row), row) };
+  const guess = row?.usual && { row: id, mark: expected(shownRow(state, row)) };
   return act(state, { kind, row: id }, { guess });
 }
 

@@ -1,0 +1,21 @@
+// The engine's thread. It holds the workspace, so that the screen's thread only draws and handles keys.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import type { Reply, Request } from '../../components/protocol.js';
+import { Engine } from './engine/engine.js';
+import type { EngineOptions } from './engine-thread.js';
+
+async function serve(port: MessagePort, options: EngineOptions): Promise<void> {
+  const engine = await Engine.open(options, (reply: Reply) => port.postMessage(reply));
+  // Requests that came in the meantime have waited in the port.
+  port.on('message', async (request: Request) => {
+    if (request.type === 'look') await engine.look(request.interest);
+    else if (request.type === 'act') engine.act(request.ticket, request.action);
+    else {
+      await engine.close();
+      process.exit();
+    }
+  });
+}
+
+// A rejection ends the thread, and the screen reports it.
+if (parentPort) void serve(parentPort, workerData);
