@@ -2,7 +2,7 @@ import { childOf, folderOf, foldersAbove, nameOf } from '../../base/paths.js';
 import type { EntryPoint, Project, Resolution, Resolver } from '../language.js';
 import { memoized } from '../memo.js';
 import { pathFrom } from '../relative-path.js';
-import { createAutoloader } from './autoload.js';
+import { autoloadedFiles, findConstant } from './autoload.js';
 import { type Bundle, readBundles } from './bundle.js';
 import type { Lookup } from './imports.js';
 
@@ -18,7 +18,14 @@ export function createRubyResolver(project: Project): Resolver {
     for (const user of installed) for (const other of all) if (needs(user, other)) installed.add(other);
     return [...installed];
   });
-  const autoloaderOf = memoized((home) => createAutoloader(project, installedWith(home)));
+  const pathsOf = memoized((): string[] => []);
+  for (const path of project.paths) if (path.endsWith('.rb')) pathsOf(homeOf(folderOf(path))).push(path);
+  const autoloaded = new Map(all.map((bundle) => [bundle, autoloadedFiles(project, bundle, pathsOf(bundle.folder))]));
+  const loadersOf = memoized((home) =>
+    installedWith(home)
+      .flatMap((bundle) => autoloaded.get(bundle) ?? [])
+      .filter(({ size }) => size > 0),
+  );
 
   const loadPathOf = memoized((folder): string[] => {
     // Test runners add their own folder.
@@ -28,9 +35,13 @@ export function createRubyResolver(project: Project): Resolver {
   });
 
   function findIn(folders: readonly string[], feature: string): string | undefined {
-    return folders
-      .flatMap((folder) => [pathFrom(folder, `${feature}.rb`), pathFrom(folder, feature)])
-      .find((path) => project.has(path));
+    const join = feature.includes('./') ? pathFrom : childOf;
+    for (const folder of folders) {
+      const path = join(folder, feature);
+      if (project.has(`${path}.rb`)) return `${path}.rb`;
+      if (project.has(path)) return path;
+    }
+    return undefined;
   }
 
   function resolveFeature(from: string, feature: string, added: readonly string[]): Resolution {
@@ -48,7 +59,7 @@ export function createRubyResolver(project: Project): Resolver {
       const lookup = JSON.parse(form ?? '{"added":[]}') as Lookup;
       if ('at' in lookup) return fileResolution(findIn([''], lookup.at));
       if ('added' in lookup) return resolveFeature(from, specifier, lookup.added);
-      return fileResolution(autoloaderOf(homeOf(folderOf(from)))(specifier, lookup.nesting));
+      return fileResolution(findConstant(loadersOf(homeOf(folderOf(from))), specifier, lookup.nesting));
     },
     entryPoints: () =>
       all.flatMap(({ gemNames, loadPath }) =>

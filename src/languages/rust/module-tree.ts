@@ -4,6 +4,8 @@ import { pathFrom } from '../relative-path.js';
 import type { CargoPackage } from './cargo.js';
 import { decodeProvided, type Provided } from './provided.js';
 
+export type Alias = Exclude<Provided, { item: 'mod' }>;
+
 export interface Module {
   file: string;
   parent?: Module;
@@ -11,13 +13,15 @@ export interface Module {
   folder: string;
   /** Several modules can share a name, each under its own `cfg`. */
   children: Map<string, Module[]>;
-  /** Its `use` and `extern crate` items that may name modules. */
-  aliases: Exclude<Provided, { item: 'mod' }>[];
+  /** Its `use` and `extern crate` items that may name modules, by the name that they bring in. */
+  aliases: Map<string, Alias[]>;
   /** No crate reaches it, so what lies above it is not known. */
   isStray?: boolean;
 }
 
 export interface ModuleTree {
+  /** Inline ones too, in an order that depends only on the project. */
+  all: Module[];
   /** A file that several crates include counts as part of the first. */
   moduleOf(file: string): Module | undefined;
   packageOf(file: string): CargoPackage | undefined;
@@ -39,7 +43,7 @@ export function buildModuleTree(project: Project, packages: ReadonlyMap<string, 
       for (const provided of project.provides(module.file).map(decodeProvided)) {
         const owner = inlineModule(module, provided.within);
         if (provided.item !== 'mod') {
-          owner.aliases.push(provided);
+          if (!owner.aliases.get(provided.name)?.push(provided)) owner.aliases.set(provided.name, [provided]);
           continue;
         }
         const children = declaredModules(project, owner, provided).map((child) => {
@@ -68,7 +72,9 @@ export function buildModuleTree(project: Project, packages: ReadonlyMap<string, 
       ...newModule(file, packageOf(file) ? stemOf(file) : folderOf(file)),
       isStray: packageOf(file) !== undefined,
     });
-  return { moduleOf: (file) => modules.get(file), packageOf };
+  const reached = new Set(modules.values());
+  for (const { children } of reached) for (const child of [...children.values()].flat()) reached.add(child);
+  return { all: [...reached], moduleOf: (file) => modules.get(file), packageOf };
 }
 
 export function inlineModule(fileModule: Module, within: readonly string[]): Module {
@@ -95,7 +101,7 @@ function declaredModules(
 }
 
 function newModule(file: string, folder: string, parent?: Module): Module {
-  return { file, folder, parent, children: new Map(), aliases: [] };
+  return { file, folder, parent, children: new Map(), aliases: new Map() };
 }
 
 function stemOf(file: string): string {

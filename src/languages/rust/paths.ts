@@ -1,8 +1,7 @@
 import { isWithin } from '../../base/paths.js';
 import { leavesRoot } from '../relative-path.js';
 import type { CargoPackage } from './cargo.js';
-import type { Module, ModuleTree } from './module-tree.js';
-import { mayBeModule } from './provided.js';
+import type { Alias, Module, ModuleTree } from './module-tree.js';
 
 /** The modules that a name stands for. With none, it is not a module that the repository has. */
 export type Named = Module[] | 'external';
@@ -15,14 +14,21 @@ const LONGEST_ALIAS_CHAIN = 32;
 
 /** Follows paths through the module tree, and through the `use` items that rename or pass on modules. */
 export class PathFinder {
-  private readonly known = new Map<Module, Map<string, Named>>();
-  private readonly following = new Set<object>();
-  private readonly globs = new Map<Module, Module[]>();
+  private readonly targets = new Map<Alias, Named>();
+  private readonly members = new Map<Module, Map<string, Named>>();
+  /** Every name that some module gives to a module or an alias. No glob can bring in any other. */
+  private readonly names: ReadonlySet<string>;
+  private depth = 0;
 
   constructor(
     private readonly tree: ModuleTree,
     private readonly packages: ReadonlyMap<string, CargoPackage>,
-  ) {}
+  ) {
+    this.names = new Set(tree.all.flatMap(({ children, aliases }) => [...children.keys(), ...aliases.keys()]));
+    // Aliases can refer to each other in circles. Settling them all now keeps answers free of the order of questions.
+    for (const module of tree.all) for (const name of module.aliases.keys()) this.aliased(module, name);
+    this.members.clear();
+  }
 
   /** `modules` is empty when not even the first segment is known. */
   follow(from: Module, path: string): Destination {
@@ -60,7 +66,7 @@ export class PathFinder {
 
   private global(from: Module, name: string): Named {
     const root = rootOf(from);
-    const linked = root.aliases.find((alias) => alias.item === 'crate' && alias.name === name);
+    const linked = root.aliases.get(name)?.find(({ item }) => item === 'crate');
     const crate = this.crate(from, linked?.target ?? name);
     if (crate.length > 0 || !this.tree.packageOf(from.file)?.usesStartAtRoot) return crate;
     return this.declared(root, name);
@@ -76,12 +82,26 @@ export class PathFinder {
 
   /** A name of the module's own, or one that a glob brings in. */
   private member(module: Module, name: string): Named {
-    if (!mayBeModule(name)) return [];
-    const seen = new Set([module]);
-    for (const candidate of seen) {
+    const declared = this.declared(module, name);
+    if (declared.length > 0 || !this.names.has(name) || !module.aliases.has('*')) return declared;
+    const known = this.members.get(module) ?? new Map<string, Named>();
+    this.members.set(module, known);
+    if (!known.has(name)) {
+      known.set(name, []);
+      known.set(name, this.throughGlobs(module, name));
+    }
+    return known.get(name) ?? [];
+  }
+
+  private throughGlobs(module: Module, name: string): Named {
+    const reached = new Set([module]);
+    for (const candidate of reached) {
       const declared = this.declared(candidate, name);
       if (declared.length > 0) return declared;
-      for (const source of this.globsOf(candidate)) seen.add(source);
+      for (const glob of candidate.aliases.get('*') ?? []) {
+        const sources = this.target(candidate, glob);
+        if (sources !== 'external') for (const source of sources) reached.add(source);
+      }
     }
     return [];
   }
@@ -89,34 +109,29 @@ export class PathFinder {
   private declared(module: Module, name: string): Named {
     if (name === 'self') return [module];
     if (name === 'super') return module.parent ? [module.parent] : [];
-    const named = module.children.get(name) ?? this.known.get(module)?.get(name);
-    if (named) return named;
-    const aliased = merged(
-      module.aliases.filter((alias) => alias.name === name).map((alias) => this.target(module, alias)),
-    );
-    // An answer that was cut short to break a circle holds only for the question that met the circle.
-    if (this.following.size === 0) this.known.set(module, (this.known.get(module) ?? new Map()).set(name, aliased));
-    return aliased;
+    return module.children.get(name) ?? this.aliased(module, name);
   }
 
-  private globsOf(module: Module): Module[] {
-    if (!this.globs.has(module)) {
-      const sources: Module[] = [];
-      this.globs.set(module, sources);
-      for (const glob of module.aliases.filter((alias) => alias.name === '*')) {
-        const named = this.target(module, glob);
-        if (named !== 'external') sources.push(...named);
-      }
+  private aliased(module: Module, name: string): Named {
+    const aliases = module.aliases.get(name);
+    return aliases ? merged(aliases.map((alias) => this.target(module, alias))) : [];
+  }
+
+  private target(module: Module, alias: Alias): Named {
+    if (!this.targets.has(alias) && this.depth < LONGEST_ALIAS_CHAIN) {
+      this.targets.set(alias, []);
+      this.depth++;
+      this.targets.set(
+        alias,
+        alias.item === 'crate' ? this.crate(module, alias.target) : this.moduleAt(module, alias.target),
+      );
+      this.depth--;
     }
-    return this.globs.get(module) ?? [];
+    return this.targets.get(alias) ?? [];
   }
 
-  private target(module: Module, alias: Module['aliases'][number]): Named {
-    if (alias.item === 'crate') return this.crate(module, alias.target);
-    if (this.following.has(alias) || this.following.size > LONGEST_ALIAS_CHAIN) return [];
-    this.following.add(alias);
-    const destination = this.follow(module, alias.target);
-    this.following.delete(alias);
+  private moduleAt(from: Module, path: string): Named {
+    const destination = this.follow(from, path);
     if (destination === 'external') return destination;
     return destination.rest.length === 0 ? destination.modules : [];
   }

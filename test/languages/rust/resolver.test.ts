@@ -80,3 +80,18 @@ test('in the 2015 edition a use starts at the root', async () => {
   });
   expect(edges).toContain('src/a.rs -> src/b.rs');
 });
+
+test('many modules that glob each other are settled', async () => {
+  const names = Array.from({ length: 60 }, (_, index) => `m${index}`);
+  const { edges, unresolved } = await link({
+    'Cargo.toml': manifest('a'),
+    'src/lib.rs': names.map((name) => `mod ${name};\npub use ${name}::*;\n`).join(''),
+    ...Object.fromEntries(
+      names.map((name) => [`src/${name}.rs`, 'use crate::*;\nuse crate::helper;\nuse crate::deep::D;\n']),
+    ),
+    'src/m59.rs': 'pub mod deep;\n',
+    'src/m59/deep.rs': '',
+  });
+  expect(edges).toContain('src/m0.rs -> src/m59/deep.rs');
+  expect(unresolved).toEqual([]);
+});
