@@ -118,8 +118,14 @@ export class Declaration {
       defined.endLine = tokens.at(this.lastToken(end)).line;
       return end;
     }
+    const isShown = tokens.isShort(signatureEnd, end);
     const kind = isAlias ? (this.unnamed?.kind ?? 'type') : this.kindOfVariable(declarator);
-    const symbol = this.add(name, kind, this.signature(from, declarator, signatureEnd), this.lastToken(end));
+    const symbol = this.add(
+      name,
+      kind,
+      this.signature(from, declarator, isShown ? end : signatureEnd),
+      this.lastToken(end),
+    );
     symbol.children = this.unnamed?.members ?? [];
     this.unnamed = undefined;
     if (this.has('extern') && end === signatureEnd) symbol.bodiless = true;

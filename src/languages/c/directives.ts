@@ -1,12 +1,11 @@
 import type { CodeSymbol, Import, Reference } from '../facts.js';
 import type { Directive } from './scanner.js';
 import type { Source } from './source.js';
+import { SHORT_VALUE } from './tokens.js';
 
 const MACRO_HEAD = /^([A-Za-z_$][\w$]*)(\([^)]*\))?/;
 /** Strings, numbers and pasted or stringified words are matched only to be stepped over. */
 const IN_MACRO_BODY = /\n|"[^"\n]*"|\d\w*|#\s*\w+|\w+\s*#(?=#)|(\.|->)?([A-Za-z_]\w*)(?=(\s*\()?)/g;
-/** A longer value counts as the macro's body, and is left out of its signature. */
-const SHORT_VALUE = 60;
 
 export function readIncludes(directives: readonly Directive[], isHeader: boolean): Import[] {
   return directives
@@ -27,9 +26,14 @@ export function readIncludes(directives: readonly Directive[], isHeader: boolean
 }
 
 /** The macros that a file defines, but for its include guard. What they mention is added to `references`. */
-export function readMacros(directives: readonly Directive[], source: Source, references: Reference[]): CodeSymbol[] {
+export function readMacros(
+  directives: readonly Directive[],
+  isHeader: boolean,
+  source: Source,
+  references: Reference[],
+): CodeSymbol[] {
   const macros: CodeSymbol[] = [];
-  const guard = includeGuard(directives, source);
+  const guard = isHeader && includeGuard(directives, source);
   for (const directive of directives) {
     const head = directive.name === 'define' && directive !== guard && MACRO_HEAD.exec(directive.rest);
     if (!head) continue;
@@ -44,7 +48,7 @@ export function readMacros(directives: readonly Directive[], source: Source, ref
       startLine: line,
       endLine,
       signature,
-      exported: true,
+      exported: isHeader,
       children: [],
     };
     const docstring = source.comments.docOf(line, endLine);

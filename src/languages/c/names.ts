@@ -30,7 +30,9 @@ export function readName({ tokens, keywords, cpp }: Source, from: number): Name 
       while (to < at + LONGEST_OPERATOR && !tokens.endsGroup(to) && !'(;'.includes(tokens.text(to)))
         to = tokens.after(to);
       const written = tokens.written(at + 1, to);
-      const symbol = tokens.isWord(at + 1) ? ` ${written}` : written.replaceAll(' ', '');
+      const symbol = tokens.isWord(at + 1)
+        ? ` ${written}`
+        : written.replaceAll(' ', '').replace(/^(<<|[^<]+)<.+>$/, '$1');
       return { text: text + symbol, qualifiers, from, at, to, special: true };
     }
     const to = tokens.afterAngles(at + 1);

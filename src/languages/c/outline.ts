@@ -6,8 +6,6 @@ import { dottedName, heldType, readName } from './names.js';
 import type { Outline, Scope, Source, Span } from './source.js';
 
 const ACCESS: ReadonlySet<string> = new Set(['public', 'protected', 'private', 'signals', 'Q_SIGNALS']);
-/** A longer value is left out of an enumerator's signature. */
-const SHORT_VALUE_TOKENS = 8;
 
 /** Walks the scopes of a file. Function bodies and initialisers are stepped over, and noted as spans. */
 export class FileOutline implements Outline {
@@ -41,7 +39,7 @@ export class FileOutline implements Outline {
       else if (!tokens.isWord(at)) at = tokens.after(at);
       else {
         const end = tokens.find(at, ',');
-        const signature = tokens.written(at, end - at <= SHORT_VALUE_TOKENS ? end : at + 1);
+        const signature = tokens.written(at, tokens.isShort(at + 1, end) ? end : at + 1);
         enumerators.push(this.symbol(tokens.text(at), 'constant', signature, at, end - 1, true));
         if (end > at + 1) this.mention({ from: at + 1, to: end });
         at = end;

@@ -25,8 +25,7 @@ export function parseC(text: string, path: string): Facts {
   const outline = new FileOutline(source, isHeader);
   const declared = outline.readScope(0, { visible: true, depth: 0 });
   const references: Reference[] = [];
-  const macros = readMacros(scanned.directives, source, references);
-  if (!isHeader) for (const macro of macros) macro.exported = false;
+  const macros = readMacros(scanned.directives, isHeader, source, references);
   const reader = new ReferenceReader(source, new Set(cpp ? globalsOf(declared) : []), references);
   for (const span of outline.spans) reader.read(span);
 

@@ -15,6 +15,9 @@ const NOTHING: Token = { text: '', type: 'mark', start: 0, line: 0, partner: -1 
 /** No real argument list is longer, and the bound keeps a run of comparisons from costing quadratic time. */
 const LONGEST_TEMPLATE_ARGUMENTS = 1000;
 
+/** In characters. A longer value counts as a body, and is left out of its signature. */
+export const SHORT_VALUE = 60;
+
 /** The code of a file without comments and directives. Every bracket in it has a partner. */
 export class Tokens {
   constructor(private readonly list: readonly Token[]) {}
@@ -68,6 +71,12 @@ export class Tokens {
       at = this.after(at);
     }
     return index;
+  }
+
+  /** Whether a value is short enough to stand in a signature. */
+  isShort(from: number, to: number): boolean {
+    const [first, last] = [this.at(from), this.at(to - 1)];
+    return first.line === last.line && last.start + last.text.length - first.start <= SHORT_VALUE;
   }
 
   /** A span as it would be written on one line, without attributes. */

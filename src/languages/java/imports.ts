@@ -36,3 +36,18 @@ export function implicitImports(references: readonly Reference[], known: Readonl
   }
   return [...imports.values()];
 }
+
+/** An import that only serves a Javadoc link leaves no trace in the class, so it makes no cycle. */
+export function withDocImportsAsTypes(
+  imports: Import[],
+  references: readonly Reference[],
+  { source }: SyntaxNode,
+): Import[] {
+  const used = new Set(references.map(({ name }) => name));
+  const isInComment = (name: string): boolean =>
+    source.comments.some(({ start, end }) => source.text.slice(start, end).includes(name));
+  return imports.map((imported) => {
+    const local = imported.bindings[0]?.local ?? '*';
+    return local === '*' || used.has(local) || !isInComment(local) ? imported : { ...imported, kind: 'type' };
+  });
+}

@@ -6,7 +6,7 @@ import { withFieldReceivers } from '../tree-sitter/field-receivers.js';
 import { treeSitterParser } from '../tree-sitter/parser.js';
 import { collectReferences } from '../tree-sitter/references.js';
 import type { SyntaxNode } from '../tree-sitter/syntax-node.js';
-import { implicitImports, readImport } from './imports.js';
+import { implicitImports, readImport, withDocImportsAsTypes } from './imports.js';
 import { REFERENCE_RULES } from './references.js';
 import { readSymbols, TYPE_DECLARATIONS } from './symbols.js';
 
@@ -37,7 +37,7 @@ function readFacts(root: SyntaxNode, path: string): Facts {
   );
   return {
     symbols,
-    imports: [...written, ...implicitImports(references, known)],
+    imports: [...withDocImportsAsTypes(written, references, root), ...implicitImports(references, known)],
     references,
     scope: `java:${packageName || folderOf(path)}`,
     provides: [

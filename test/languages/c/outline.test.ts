@@ -46,12 +46,12 @@ void (*on(int signal))(int)
     ]);
   });
 
-  it('gives whole signatures, without comments, bodies or initialisers', async () => {
+  it('gives whole signatures, without comments, bodies or long values', async () => {
     const text =
-      'static int\nopen_port(const char *name, /* why */\n\tint flags)\n{\n}\nint a = 1, *b;\n#define F(x) (x + 1)\n#define N 4 // four';
+      'static int\nopen_port(const char *name, /* why */\n\tint flags)\n{\n}\nint a = 1, *b = {\n};\n#define F(x) (x + 1)\n#define N 4 // four';
     expect(await signatures(text)).toEqual([
       'static int open_port(const char *name, int flags)',
-      'int a',
+      'int a = 1',
       'int *b',
       '#define F(x)',
       '#define N 4',

@@ -30,6 +30,14 @@ describe('Java imports', () => {
     expect(unresolved).toEqual([]);
   });
 
+  it('are type edges when only Javadoc needs them', async () => {
+    const { edges } = await link({
+      'a/A.java': 'package a; import b.B; /** See {@link B}. */ class A {}',
+      'b/B.java': 'package b; import a.A; /** Holds an A. */ class B { A a; }',
+    });
+    expect(edges).toEqual(['a/A.java -> b/B.java (type)', 'b/B.java -> a/A.java']);
+  });
+
   it('never reach a type by its name alone', async () => {
     const { edges } = await link({
       'a/Main.java': 'package a; class Main { Helper h; }',
