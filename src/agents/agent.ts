@@ -9,8 +9,10 @@ export interface Agent {
   label: string;
   /** Project paths that show that the agent is used here. */
   marks: readonly string[];
-  /** The project file that calls our hook. It alone says whether the agent is connected. */
-  hookFile: string;
+  /** The project files that call our hook, and so say whether the agent is connected. The first calls it at a prompt. */
+  hookFiles: readonly string[];
+  /** The variable that names the project for a hook, when the agent runs hooks in whatever folder it has moved to. */
+  projectVariable?: string;
   route: Route;
   wiring(launch: Launch): Wiring[];
   /** What the user still has to do or know after `connect`. */
@@ -37,8 +39,13 @@ export interface Route {
 export type Payload = Readonly<Record<string, unknown>>;
 
 export type HookEvent =
-  | { kind: 'prompt'; conversation: string; prompt: string }
-  | { kind: 'started' | 'resumed' | 'compacted'; conversation: string }
+  | {
+      /** A `prompt` carries the context. `typed` is only the chance to answer a command. */
+      kind: 'prompt' | 'typed' | 'started' | 'resumed' | 'compacted';
+      conversation: string;
+      /** What the user typed, where the agent shows it. */
+      typed?: string;
+    }
   | { kind: 'searched'; call: SearchCall };
 
 export interface Reply {

@@ -1,6 +1,6 @@
 import { messageOf } from '../base/errors.js';
 import { connectAgent } from './connect/connect.js';
-import { connectedSession, detectAgents } from './connect/detect.js';
+import { connectedSession, detectAgents, hasPromptHook } from './connect/detect.js';
 import { readFault } from './delivery/faults.js';
 import { latestRecord } from './delivery/records.js';
 import { AGENTS } from './table.js';
@@ -9,8 +9,11 @@ export { deliveryFolder, makeDeliveryFolder } from './delivery/folder.js';
 
 export interface AgentStatus {
   agent: string;
-  /** Whether the conversation that prompted last holds all of this revision. */
-  state: 'sent' | 'pending';
+  /**
+   * Whether the conversation that prompted last holds all of this revision.
+   * An agent that is `ready` reads context.md at each prompt, and does not tell us when.
+   */
+  state: 'sent' | 'pending' | 'ready';
   /** How many parts of this revision did not fit the agent's route. */
   waiting: number;
   /** Why the last hook failed, as one printable line. */
@@ -19,7 +22,9 @@ export interface AgentStatus {
 
 /** The agents that are connected to a session. It reads a few small files. */
 export function agentStatuses(root: string, session: string, revision: string): AgentStatus[] {
-  return AGENTS.filter((agent) => connectedSession(root, agent) === session).map(({ name }) => {
+  return AGENTS.filter((agent) => connectedSession(root, agent) === session).map((agent) => {
+    const { name } = agent;
+    if (!hasPromptHook(root, agent)) return { agent: name, state: 'ready', waiting: 0 };
     const record = latestRecord(root, name);
     const current = record?.session === session && record.revision === revision;
     const waiting = current ? record.waiting : 0;

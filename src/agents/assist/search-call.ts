@@ -1,7 +1,8 @@
 /** A finished tool call that may have been a search: a shell command, or the agent's own grep tool. */
 export type SearchCall = ({ command: string } | { pattern: string; path?: string }) & {
-  /** The folder in which it ran. */
   cwd: string;
+  /** Where it ran, when the tool was told to leave `cwd`. */
+  folder?: string;
   outcome: Outcome;
 };
 

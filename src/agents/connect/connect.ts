@@ -21,8 +21,8 @@ export async function connectAgent(root: string, agent: Agent, options: ConnectO
   if (problem) throw new UserError(problem);
   const { changes, ledger } = planConnecting(root, agent, options.session ?? DEFAULT_SESSION);
   if (options.dryRun) return changes;
-  // The hook file marks the agent as connected. Written first, it lets `disconnect` undo a half-done `connect`.
-  const isHookFile = ({ path }: FileChange): number => Number(path === agent.hookFile);
+  // A hook file marks the agent as connected. Written first, it lets `disconnect` undo a half-done `connect`.
+  const isHookFile = ({ path }: FileChange): number => Number(agent.hookFiles.includes(path));
   writeLedger(root, agent.name, ledger);
   await apply(
     root,

@@ -16,8 +16,16 @@ export function detectAgents(root: string): Agent[] {
 
 /** The session that the agent's settings deliver, or undefined when it is not connected. */
 export function connectedSession(root: string, agent: Agent): string | undefined {
+  return agent.hookFiles.map((path) => sessionIn(join(root, path))).find((session) => session !== undefined);
+}
+
+/** Whether a hook runs at each prompt, and so records what was sent. */
+export function hasPromptHook(root: string, { hookFiles }: Agent): boolean {
+  return hookFiles.slice(0, 1).some((path) => sessionIn(join(root, path)) !== undefined);
+}
+
+function sessionIn(path: string): string | undefined {
   try {
-    const path = join(root, agent.hookFile);
     return statSync(path).isFile() ? sessionOfHookFile(decodeText(readFileSync(path)) ?? '') : undefined;
   } catch {
     return undefined;

@@ -14,7 +14,7 @@ export interface FileChange {
   action: 'create' | 'change' | 'remove' | 'keep';
   /** The new content, when the file is created or changed. */
   bytes?: Buffer;
-  /** Something of the user's stands where ours would go. */
+  /** Why something of ours is not in the file. */
   note?: string;
 }
 
@@ -23,6 +23,7 @@ const NEW_FILE: Decoded = { text: '', encoding: 'utf-8', bom: false };
 export function planAdding(root: string, wiring: Wiring, ledger: Ledger): FileChange {
   const { path } = wiring;
   const file = readProjectFile(root, path);
+  if (!file && wiring.kind === 'file' && wiring.withheld) return { path, action: 'keep', note: wiring.withheld };
   const { text, note } = parsing(path, () => added(wiring, file?.text, ledger[path] ?? {}));
   if (text === file?.text) return { path, action: 'keep', note };
   return { path, action: file ? 'change' : 'create', bytes: encode({ ...(file ?? NEW_FILE), text }), note };

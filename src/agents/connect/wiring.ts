@@ -2,8 +2,8 @@
 export type Wiring =
   | { kind: 'json'; path: string; entries: JsonEntry[] }
   | { kind: 'toml'; path: string; server: ServerCommand }
-  /** A file that is ours alone. Its text holds `SIGNATURE`. */
-  | { kind: 'file'; path: string; text: string };
+  /** A file that is ours alone. Its text holds `SIGNATURE`. `withheld` is a reason not to create it. */
+  | { kind: 'file'; path: string; text: string; withheld?: string };
 
 export type JsonEntry =
   /** A group of hooks, added to the list `hooks.EVENT`. */

@@ -3,9 +3,10 @@ import type { HookEvent, Payload, Reply } from '../agent.js';
 import { textOf } from '../payload.js';
 
 export function readConversationEvent(payload: Payload): HookEvent | undefined {
-  const conversation = textOf(payload.session_id);
+  // A subagent has a conversation of its own, under the session of its parent.
+  const conversation = textOf(payload.session_id) + textOf(payload.agent_id);
   if (payload.hook_event_name === 'UserPromptSubmit') {
-    return { kind: 'prompt', conversation, prompt: textOf(payload.prompt) };
+    return { kind: 'prompt', conversation, typed: textOf(payload.prompt) };
   }
   if (payload.hook_event_name !== 'SessionStart') return undefined;
   if (payload.source === 'compact') return { kind: 'compacted', conversation };

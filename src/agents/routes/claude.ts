@@ -16,7 +16,8 @@ export const claude: Agent = {
   name: 'claude',
   label: 'Claude Code',
   marks: ['.claude', 'CLAUDE.md'],
-  hookFile: HOOK_FILE,
+  hookFiles: [HOOK_FILE],
+  projectVariable: 'CLAUDE_PROJECT_DIR',
   route: { sends: 'changes', pieces: PIECES, pieceLength: 10_000 },
   advice: [
     'Start Claude Code anew, and allow the "codebase" MCP server when it asks.',
@@ -70,8 +71,15 @@ function readSearch(payload: Payload): HookEvent | undefined {
   const response = fieldsOf(payload.tool_response);
   const cwd = textOf(payload.cwd);
   if (payload.tool_name === 'Bash') {
-    const outcome = { lines: countLines(textOf(response.stdout)), cut: 'persistedOutputPath' in response };
+    if (response.interrupted || response.backgroundTaskId) return undefined;
+    const outcome = {
+      lines: countLines(textOf(response.stdout) + textOf(response.stderr)),
+      cut: 'persistedOutputPath' in response,
+    };
     return { kind: 'searched', call: { command: textOf(input.command), cwd, outcome } };
   }
-  return undefined;
+  const found = response.mode === 'content' ? response.numLines : response.numFiles;
+  if (payload.tool_name !== 'Grep' || typeof found !== 'number') return undefined;
+  const outcome = { lines: found, cut: typeof response.appliedLimit === 'number' };
+  return { kind: 'searched', call: { pattern: textOf(input.pattern), path: textOf(input.path), cwd, outcome } };
 }

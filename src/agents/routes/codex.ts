@@ -12,7 +12,7 @@ export const codex: Agent = {
   name: 'codex',
   label: 'Codex',
   marks: ['.codex'],
-  hookFile: HOOK_FILE,
+  hookFiles: [HOOK_FILE],
   route: { sends: 'changes', pieces: 1, pieceLength: 900_000 },
   advice: [
     'Start Codex anew, trust the project, and approve the hooks (/hooks): it skips them until you do.',
@@ -52,8 +52,9 @@ function wiring({ program, flags }: Launch): Wiring[] {
 
 function readSearch(payload: Payload): HookEvent | undefined {
   if (payload.hook_event_name !== 'PostToolUse' || payload.tool_name !== 'Bash') return undefined;
-  const output = textOf(payload.tool_response);
-  const outcome = { lines: countLines(output), cut: /…\d+ \w+ truncated…/.test(output) };
+  const output = payload.tool_response;
+  if (typeof output !== 'string') return undefined;
+  const outcome = { lines: countLines(output), cut: /^Warning: truncated output|…\d+ \w+ truncated…/.test(output) };
   return {
     kind: 'searched',
     call: { command: textOf(fieldsOf(payload.tool_input).command), cwd: textOf(payload.cwd), outcome },

@@ -1,17 +1,20 @@
 import type { Agent, HookEvent, Payload, Reply } from '../agent.js';
+import { countLines } from '../assist/search-call.js';
 import type { Launch } from '../connect/launch.js';
 import { HOOK_TIMEOUT, SIGNATURE, SLASH_COMMANDS, type Wiring } from '../connect/wiring.js';
 import { fieldsOf, textOf } from '../payload.js';
 import { hookLine } from '../shell.js';
 
 const HOOK_FILE = '.gemini/settings.json';
+/** Gemini CLI cuts a longer result, but only after the hook has seen it. */
+const LONGEST_TOOL_OUTPUT = 40_000;
 
 /** `BeforeModel` edits one request and not the history, so the model only ever sees the current context. */
 export const gemini: Agent = {
   name: 'gemini',
   label: 'Gemini CLI',
   marks: ['.gemini', 'GEMINI.md'],
-  hookFile: HOOK_FILE,
+  hookFiles: [HOOK_FILE],
   route: { sends: 'whole', pieces: 1, pieceLength: 900_000 },
   needs: { version: '0.42.0', because: 'a hook that adds text makes it lose its tool calls' },
   advice: ['Start Gemini CLI anew in the root of the project, and trust the folder.'],
@@ -21,8 +24,14 @@ export const gemini: Agent = {
 };
 
 function wiring({ program, flags }: Launch): Wiring[] {
-  const line = hookLine([...program, 'hook', 'gemini', ...flags]);
-  const hooks = [{ type: 'command', name: 'codebase', command: line, timeout: HOOK_TIMEOUT * 1000 }];
+  const words = [...program, 'hook', 'gemini', ...flags];
+  const hook = (line: string): object => ({
+    type: 'command',
+    name: 'codebase',
+    command: line,
+    timeout: HOOK_TIMEOUT * 1000,
+  });
+  const hooks = [hook(hookLine(words))];
   const [command, ...args] = [...program, 'mcp', ...flags];
   return [
     {
@@ -30,6 +39,7 @@ function wiring({ program, flags }: Launch): Wiring[] {
       path: HOOK_FILE,
       entries: [
         { kind: 'hooks', event: 'BeforeModel', group: { hooks } },
+        { kind: 'hooks', event: 'BeforeAgent', group: { hooks: [hook(onlyForCommands(hookLine(words)))] } },
         { kind: 'hooks', event: 'AfterTool', group: { matcher: '^(run_shell_command|grep_search)$', hooks } },
         { kind: 'server', parent: 'mcpServers', value: { command, args } },
       ],
@@ -45,11 +55,37 @@ function wiring({ program, flags }: Launch): Wiring[] {
   ];
 }
 
+/** Lets bash look at the prompt first, which spares an ordinary one a second start of Node. */
+function onlyForCommands(line: string): string {
+  if (process.platform === 'win32') return line;
+  return `payload=$(cat); [[ $payload =~ '"/'(codebase|graph) ]] && printf %s "$payload" | ${line}`;
+}
+
 function readEvent(payload: Payload): HookEvent | undefined {
-  if (payload.hook_event_name !== 'BeforeModel') return undefined;
-  const last = messagesOf(payload).at(-1);
-  const prompt = last?.role === 'user' ? textOf(last.content) : '';
-  return { kind: 'prompt', conversation: textOf(payload.session_id), prompt };
+  const conversation = textOf(payload.session_id);
+  if (payload.hook_event_name === 'BeforeModel') return { kind: 'prompt', conversation };
+  if (payload.hook_event_name === 'BeforeAgent') return { kind: 'typed', conversation, typed: textOf(payload.prompt) };
+  return payload.hook_event_name === 'AfterTool' ? readSearch(payload) : undefined;
+}
+
+function readSearch(payload: Payload): HookEvent | undefined {
+  const input = fieldsOf(payload.tool_input);
+  const response = fieldsOf(payload.tool_response);
+  const output = textOf(response.llmContent);
+  const place = { cwd: textOf(payload.cwd), folder: textOf(input.dir_path) };
+  if (response.error) return undefined;
+  if (payload.tool_name === 'grep_search') {
+    const [summary = ''] = output.split('\n', 1);
+    const outcome = {
+      lines: summary.startsWith('No matches') ? 0 : countLines(output),
+      cut: /results limited/.test(summary),
+    };
+    return { kind: 'searched', call: { pattern: textOf(input.pattern), ...place, outcome } };
+  }
+  const printed = /Output: ([\s\S]*?)(?:\n(?:Exit Code|Process Group PGID): |$)/.exec(output)?.[1];
+  if (printed === undefined) return undefined;
+  const outcome = { lines: printed === '(empty)' ? 0 : countLines(printed), cut: output.length > LONGEST_TOOL_OUTPUT };
+  return { kind: 'searched', call: { command: textOf(input.command), ...place, outcome } };
 }
 
 function answer({ context, notice, result }: Reply, payload: Payload): unknown {

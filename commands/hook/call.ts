@@ -1,0 +1,71 @@
+import { fstatSync } from 'node:fs';
+import type { Agent, Payload, Reply } from '../../src/agents/agent.js';
+import { leaveForSlots } from '../../src/agents/delivery/relay.js';
+import { agentNamed } from '../../src/agents/table.js';
+import { UsageError } from '../../src/base/errors.js';
+import { findRoot } from '../../src/files/root.js';
+import { DEFAULT_SESSION } from '../../src/selection/session-paths.js';
+import { readAll, writeAll } from './stdio.js';
+
+/** One run of the hook. */
+export interface HookCall {
+  agent: Agent;
+  root: string;
+  session: string;
+  /** Set when the hook leads a round of several, each of which prints one reply. */
+  relay?: string;
+  /** Undefined when standard input held no JSON object. */
+  payload?: Payload;
+  /** With `--line`, standard input holds a typed command instead, whose result is printed as plain text. */
+  line?: string;
+  /** Takes effect once: a second answer would spoil the first. */
+  send(replies: readonly Reply[]): void;
+}
+
+const USAGE =
+  'An agent runs this as `codebase-tui hook AGENT [-C DIR] [--session NAME]`. Set it up with codebase-tui connect.';
+
+export function readHookCall([name, ...flags]: readonly string[]): HookCall {
+  if (name === undefined || name.startsWith('-')) throw new UsageError(USAGE);
+  const agent = agentNamed(name);
+  const flag = (wanted: string): string | undefined =>
+    flags.includes(wanted) ? flags[flags.indexOf(wanted) + 1] : undefined;
+  if (fstatSync(0).isCharacterDevice() && process.stdin.isTTY) throw new UsageError(USAGE);
+  const input = readAll(0).toString().trim();
+  const payload = parsePayload(input);
+  const relay = flag('--relay');
+  let answered = false;
+  return {
+    agent,
+    root: findRoot(flag('-C'), (agent.projectVariable && process.env[agent.projectVariable]) || process.cwd()),
+    session: flag('--session') ?? DEFAULT_SESSION,
+    relay,
+    payload,
+    line: flags.includes('--line') ? input : undefined,
+    send(replies): void {
+      if (answered || !payload) return;
+      const outputs = replies.map((reply) => `${asciiJson(agent.answer(reply, payload))}\n`);
+      answered = outputs.length > 0;
+      // A single reply needs no file, so it also gets through when the disk is full.
+      if (relay && outputs.length > 1) leaveForSlots(relay, outputs);
+      else writeAll(1, outputs.join(''));
+    },
+  };
+}
+
+function parsePayload(input: string): Payload | undefined {
+  try {
+    const payload = JSON.parse(input);
+    return typeof payload === 'object' && payload !== null && !Array.isArray(payload) ? payload : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Gemini CLI decodes each chunk of output by itself, which damages a character that spans two. */
+function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\x7f-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

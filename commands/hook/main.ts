@@ -1,0 +1,35 @@
+// `codebase-tui hook AGENT`: a bundle of its own, since it runs before every prompt.
+import { messageOf } from '../../src/base/errors.js';
+import { printable } from '../../src/base/printable.js';
+import { type HookCall, readHookCall } from './call.js';
+import { handle, reportFault } from './handle.js';
+import { writeAll } from './stdio.js';
+
+/** Shorter than the timeout that `connect` gives the agent, which would end the hook with no word of why. */
+const DEADLINE_MS = 25_000;
+
+let call: HookCall | undefined;
+
+/** Whatever happens, the exit code is 0: an agent takes others as a failure or as an order to block the prompt. */
+function fail(error: unknown): never {
+  try {
+    writeAll(2, `codebase-tui hook: ${printable(messageOf(error))}\n`);
+    if (call) reportFault(call, messageOf(error));
+  } finally {
+    process.exit(0);
+  }
+}
+
+async function main(): Promise<void> {
+  call = readHookCall(process.argv.slice(3));
+  await handle(call);
+  // Indexing that a deadline cut short must not hold the prompt up.
+  process.exit(0);
+}
+
+process.on('uncaughtException', fail);
+setTimeout(
+  () => fail(`no answer within ${DEADLINE_MS / 1000} s. Run codebase-tui index, or keep the pane open.`),
+  DEADLINE_MS,
+);
+main().catch(fail);

@@ -1,0 +1,88 @@
+import { parse } from 'shell-quote';
+
+export interface Grep {
+  patterns: string[];
+  /** The patterns are fixed strings. */
+  literal: boolean;
+  paths: string[];
+  /** From a leading `cd`. */
+  folder?: string;
+  /** From a trailing `| head`. */
+  head?: number;
+}
+
+/** The short flags that leave the meaning of a search as it is, and those among them that take a value. */
+const SHORT_FLAGS = {
+  grep: { plain: 'rRnilwxHhEFGPIosa', valued: 'ABCe' },
+  rg: { plain: 'nNilwxHIFPSsouUa.', valued: 'ABCMegtTj' },
+};
+const PLAIN_LONG_FLAG =
+  /^--(recursive|line-number|(ignore|smart)-case|(word|extended|perl)-regexp|fixed-strings|files-with-matches|with-filename|hidden|no-(heading|ignore|messages)|heading|colou?r|column)$/;
+const VALUED_LONG_FLAG =
+  /^--(regexp|include|exclude|exclude-dir|i?glob|type|type-not|(after-|before-)?context|colou?r|max-columns|sort)$/;
+const HARMLESS_ENDINGS = /\s+2>(\/dev\/null|&1)(?=\s*(\||$))|\s*\|\|\s*true\s*$/g;
+const HEAD = /\s*\|\s*head(?:\s+-n?\s*(\d+))?\s*$/;
+
+/** Reads `[cd DIR &&] grep|rg|git grep … [| head]`. Any other shell syntax, and any unknown flag, gives undefined. */
+export function readGrepCommand(command: string): Grep | undefined {
+  if (command.length > 2000 || !/grep|rg/.test(command)) return undefined;
+  const line = command.trim().replace(HARMLESS_ENDINGS, '');
+  const head = HEAD.exec(line);
+  let words = wordsOf(line.slice(0, head?.index));
+  const folder = words?.[0] === 'cd' && words[2] === '&&' ? words[1] : undefined;
+  if (folder !== undefined) words = words?.slice(3);
+  if (!words || words.includes('&&') || folder?.startsWith('~')) return undefined;
+
+  const isGit = words[0] === 'git' && words[1] === 'grep';
+  const [program = '', ...rest] = isGit ? words.slice(1) : words;
+  if (!/^(rg|[ef]?grep)$/.test(program)) return undefined;
+  const grep = readArguments(rest, SHORT_FLAGS[program === 'rg' ? 'rg' : 'grep']);
+  if (!grep || grep.paths.some((path) => path.startsWith('~'))) return undefined;
+  return {
+    ...grep,
+    literal: grep.literal || program === 'fgrep',
+    folder,
+    head: head ? Number(head[1] ?? 10) : undefined,
+  };
+}
+
+function wordsOf(line: string): string[] | undefined {
+  const outsideSingleQuotes = line.replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, (quoted) =>
+    quoted[0] === '"' ? quoted.slice(1, -1).replace(/\\.|'/g, '') : '',
+  );
+  if (/[`\n'"]|\$[\w({@*#?]/.test(outsideSingleQuotes)) return undefined;
+  const words = parse(line, { '': '$' }).map((word) => {
+    if (typeof word === 'string') return word;
+    if (!('op' in word)) return undefined;
+    return word.op === 'glob' ? word.pattern : word.op === '&&' ? word.op : undefined;
+  });
+  return words.every((word) => word !== undefined) ? words : undefined;
+}
+
+function readArguments(words: readonly string[], short: { plain: string; valued: string }): Grep | undefined {
+  const rest = [...words];
+  const patterns: string[] = [];
+  const operands: string[] = [];
+  let literal = false;
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    if (word === '--') operands.push(...rest.splice(0));
+    else if (!word.startsWith('-')) operands.push(word);
+    else if (word.startsWith('--')) {
+      const [flag = '', value] = word.split(/=(.*)/s);
+      literal ||= flag === '--fixed-strings';
+      if (value === undefined && PLAIN_LONG_FLAG.test(flag) && !/^(never|always|auto)$/.test(rest[0] ?? '')) continue;
+      if (!VALUED_LONG_FLAG.test(flag)) return undefined;
+      const given = value ?? rest.shift() ?? '';
+      if (flag === '--regexp') patterns.push(given);
+    } else {
+      const cluster = new RegExp(`^-([${short.plain}]*)(?:([${short.valued}])(.*))?$`, 's').exec(word);
+      if (!cluster || word === '-') return undefined;
+      const [, plain = '', valued, attached] = cluster;
+      literal ||= plain.includes('F');
+      const given = valued && (attached || rest.shift());
+      if (valued === 'e') patterns.push(given ?? '');
+    }
+  }
+  if (patterns.length === 0) patterns.push(...operands.splice(0, 1));
+  return { patterns, literal, paths: operands };
+}

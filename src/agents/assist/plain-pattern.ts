@@ -1,0 +1,22 @@
+const MOST_ALTERNATIVES = 6;
+const PLAIN = /^[\w$\u00a0-\uffff][\w$\u00a0-\uffff .:-]{2,119}$/;
+
+/** The words that search patterns look for, joined by `|`, or undefined when that takes more than dropping anchors. */
+export function plainPattern(patterns: readonly string[], literal: boolean): string | undefined {
+  const alternatives = literal ? patterns : patterns.flatMap((pattern) => withoutAnchors(pattern).split(/\\?\|/));
+  const words = alternatives.map((text) => (literal ? text : unescaped(text)).trim().replace(/^\.|\s*[(=]\)?$/g, ''));
+  const isPlain = words.length > 0 && words.length <= MOST_ALTERNATIVES && words.every((word) => PLAIN.test(word));
+  return isPlain ? [...new Set(words)].join('|') : undefined;
+}
+
+/** Also drops one group around the whole. */
+function withoutAnchors(pattern: string): string {
+  return pattern.replace(/^\(\?i\)|\\[b<>]/g, '').replace(/^\^?\((?:\?:)?([^()]*)\)\$?$/, '$1');
+}
+
+function unescaped(alternative: string): string {
+  return alternative
+    .replace(/^\^|(?<!\\)\$$/g, '')
+    .replace(/\\s[*+]?/g, ' ')
+    .replace(/\\([.$(){:-])/g, '$1');
+}

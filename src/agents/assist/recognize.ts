@@ -1,0 +1,36 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { type Grep, readGrepCommand } from './grep-command.js';
+import { plainPattern } from './plain-pattern.js';
+import type { SearchCall } from './search-call.js';
+
+/** A search that the index may be able to help with. */
+export interface FailedSearch {
+  /** Plain text. Alternatives are joined by `|`. */
+  pattern: string;
+  reason: 'empty' | 'cut';
+  /** Where it looked, relative to the root. Empty for everywhere. */
+  paths: string[];
+}
+
+/** Undefined for a focused result, a search outside the project, and whatever is not plain to see. */
+export function recognizeSearch(call: SearchCall, root: string): FailedSearch | undefined {
+  const grep: Grep | undefined =
+    'command' in call
+      ? readGrepCommand(call.command)
+      : { patterns: [call.pattern], literal: false, paths: call.path ? [call.path] : [] };
+  if (!grep) return undefined;
+  const { lines, cut } = call.outcome;
+  const reason = cut || lines >= (grep.head ?? Number.POSITIVE_INFINITY) ? 'cut' : lines === 0 ? 'empty' : undefined;
+  const pattern = plainPattern(grep.patterns, grep.literal);
+  if (!reason || !pattern) return undefined;
+
+  const cwd = resolve(root, call.cwd, call.folder ?? '', grep.folder ?? '');
+  const paths = (grep.paths.length > 0 ? grep.paths : ['.']).map((path) => {
+    // Of a path with wildcards, the folder before the first one.
+    const full = resolve(cwd, path.replace(/[^/]*[*?].*$/, ''));
+    return relative(root, existsSync(full) ? realpathSync.native(full) : full);
+  });
+  if (paths.some((path) => path.split(sep)[0] === '..' || isAbsolute(path))) return undefined;
+  return { pattern, reason, paths: paths.includes('') ? [] : paths.map((path) => path.split(sep).join('/')) };
+}

@@ -1,0 +1,52 @@
+import { UserError } from '../../base/errors.js';
+import { DEFAULT_SESSION } from '../../selection/session-paths.js';
+import { launchFor } from '../connect/launch.js';
+import { digestOf } from '../delivery/digest.js';
+import { control, type Multiplexer, PERCENT } from './multiplexer.js';
+import { tmux } from './tmux.js';
+
+const zellij: Multiplexer = {
+  name: 'Zellij',
+  variable: 'ZELLIJ_PANE_ID',
+  open(_, { command, folder }) {
+    const flags = ['--direction', 'right', '--close-on-exit', '--name', 'codebase', '--cwd', folder];
+    control('zellij', ['run', ...flags, '--', ...command]);
+    control('zellij', ['action', 'move-focus', 'left']);
+    return 'opened';
+  },
+};
+
+const wezterm: Multiplexer = {
+  name: 'WezTerm',
+  variable: 'WEZTERM_PANE',
+  open(caller, { command, folder }) {
+    const flags = ['--pane-id', caller, '--right', '--percent', String(PERCENT), '--cwd', folder];
+    control('wezterm', ['cli', 'split-pane', ...flags, '--', ...command]);
+    control('wezterm', ['cli', 'activate-pane', '--pane-id', caller]);
+    return 'opened';
+  },
+};
+
+const kitty: Multiplexer = {
+  name: 'kitty',
+  variable: 'KITTY_WINDOW_ID',
+  open(caller, { command, folder }) {
+    const flags = ['--match', `window_id:${caller}`, '--location=vsplit', '--keep-focus', '--cwd', folder];
+    control('kitty', ['@', 'launch', ...flags, ...command], 'Set allow_remote_control in kitty.conf.');
+    return 'opened';
+  },
+};
+
+/** The innermost first: tmux and Zellij run inside a terminal, and inherit its variable. */
+const MULTIPLEXERS = [tmux, zellij, wezterm, kitty];
+
+/** Opens the pane of a session beside the caller. */
+export function split(root: string, session: string): { multiplexer: string; outcome: 'opened' | 'reused' } {
+  const flags = ['-C', root, ...(session === DEFAULT_SESSION ? [] : ['--session', session])];
+  const pane = { command: [...launchFor(root).absolute, ...flags], folder: root, key: digestOf(`${session} ${root}`) };
+  for (const { name, variable, open } of MULTIPLEXERS) {
+    const caller = process.env[variable];
+    if (caller) return { multiplexer: name, outcome: open(caller, pane) };
+  }
+  throw new UserError('This is not tmux, Zellij, WezTerm or kitty. Open a second terminal and run codebase-tui there.');
+}

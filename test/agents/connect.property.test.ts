@@ -1,0 +1,103 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { parse as parseJsonc } from 'jsonc-parser';
+import { parse as parseToml } from 'smol-toml';
+import { expect, test, vi } from 'vitest';
+import { connectAgent, disconnectAgent } from '../../src/agents/connect/connect.js';
+import { connectedSession } from '../../src/agents/connect/detect.js';
+import { AGENTS } from '../../src/agents/table.js';
+import { decodeText, encode } from '../../src/files/decode.js';
+import { makeProject } from '../support/project.js';
+import { treeOf } from './support/tree.js';
+
+vi.stubEnv('PATH', '');
+
+const JSON_FILES = [
+  '.claude/settings.local.json',
+  '.mcp.json',
+  '.codex/hooks.json',
+  '.gemini/settings.json',
+  'opencode.json',
+];
+const TOML_FILE = '.codex/config.toml';
+
+const gap = fc.constantFrom('', '', ' ', '\n', '\n  ', '\n\t', ' // é, }\n', '/* ], */', '\n\n// "x"  \n  ');
+const padded = (text) => fc.tuple(gap, text, gap).map((texts) => texts.join(''));
+const bracketed = (open, items, close) =>
+  fc.tuple(items, fc.boolean(), gap).map(([texts, comma, end]) => {
+    return `${open}${texts.join(',')}${comma && texts.length > 0 ? ',' : ''}${end}${close}`;
+  });
+const listOf = (item) => bracketed('[', fc.array(padded(item), { maxLength: 2 }), ']');
+const objectOf = (members) => {
+  const texts = Object.entries(members).map(([key, value]) => padded(value.map((text) => `"${key}": ${text}`)));
+  return bracketed('{', fc.tuple(...texts).chain(fc.shuffledSubarray), '}');
+};
+
+const groups = listOf(objectOf({ hooks: listOf(fc.constant('{"type": "command", "command": "true"}')) }));
+const servers = objectOf({ other: fc.constant('{"command": "true"}') });
+const settings = objectOf({
+  hooks: objectOf({ UserPromptSubmit: groups, SessionStart: groups, BeforeModel: groups, Stop: groups }),
+  mcpServers: servers,
+  mcp: servers,
+  instructions: listOf(fc.constant('"RULES.md"')),
+  theme: fc.constant('"dünkel"'),
+});
+const toml = fc
+  .tuple(fc.subarray(['', '# note', 'model = "é"', '', '[mcp_servers.a]\ncommand = "x"', '# end  ']), fc.nat(2))
+  .map(([lines, ends]) => lines.join('\n') + '\n'.repeat(ends));
+
+/** As editors save text, or missing. */
+const saved = (text) =>
+  fc.option(
+    fc
+      .tuple(text, fc.constantFrom('\n', '\r\n'), fc.constantFrom('plain', 'utf-8', 'utf-16le', 'utf-16be'))
+      .map(([content, eol, marked]) => {
+        const bom = marked !== 'plain';
+        return encode({ text: content.replaceAll('\n', eol), encoding: bom ? marked : 'utf-8', bom });
+      }),
+    { freq: 5 },
+  );
+
+const files = fc.record({
+  ...Object.fromEntries(JSON_FILES.map((path) => [path, saved(fc.oneof(gap, padded(settings), padded(settings)))])),
+  [TOML_FILE]: saved(toml),
+});
+const folders = fc.subarray(['.claude/commands', '.codex', '.agents', '.gemini', '.opencode/commands']);
+const connections = fc.array(fc.tuple(fc.constantFrom(...AGENTS), fc.constantFrom('default', 'other')), {
+  minLength: 1,
+  maxLength: 4,
+});
+
+test('disconnect undoes connect, and in between every setting of the user holds', async () => {
+  await fc.assert(
+    fc.asyncProperty(files, folders, connections, async (contents, empty, steps) => {
+      const present = Object.entries(contents).filter(([, bytes]) => bytes);
+      const { root, path } = makeProject(Object.fromEntries(present));
+      for (const folder of empty) mkdirSync(path(folder), { recursive: true });
+      const before = treeOf(root);
+
+      for (const [agent, session] of steps) {
+        await connectAgent(root, agent, { session });
+        expect(connectedSession(root, agent)).toBe(session);
+      }
+      for (const [file, bytes] of present) expectToHold(valueIn(file, readFileSync(path(file))), valueIn(file, bytes));
+
+      for (const [agent] of steps) await disconnectAgent(root, agent);
+      expect(treeOf(root)).toEqual(before);
+    }),
+    { seed: 4, numRuns: Number(process.env.PROPERTY_RUNS ?? 60) },
+  );
+});
+
+function valueIn(file, bytes) {
+  if (file === TOML_FILE) return parseToml(decodeText(bytes));
+  const errors = [];
+  const value = parseJsonc(decodeText(bytes), errors, { allowTrailingComma: true, allowEmptyContent: true });
+  expect(errors).toEqual([]);
+  return value ?? {};
+}
+
+function expectToHold(now, before) {
+  if (typeof before !== 'object') expect(now).toBe(before);
+  else for (const key of Object.keys(before)) expectToHold(now[key], before[key]);
+}

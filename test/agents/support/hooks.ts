@@ -1,0 +1,59 @@
+// Runs the hooks that `connect` wrote, the way the agents do.
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+
+const SETTINGS = { claude: '.claude/settings.local.json', codex: '.codex/hooks.json', gemini: '.gemini/settings.json' };
+
+export function hookCommands(root, agent, event) {
+  const { hooks } = JSON.parse(readFileSync(join(root, SETTINGS[agent]), 'utf8'));
+  return hooks[event].flatMap((group) => group.hooks.map(({ command }) => command));
+}
+
+export async function runHook(command, input, { shell = '/bin/sh', ...options }) {
+  const child = spawn(shell, ['-c', command], options);
+  child.stdin.on('error', () => {}).end(typeof input === 'string' ? input : JSON.stringify(input));
+  const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
+  return { stdout, stderr, status };
+}
+
+/** One conversation with an agent. `schedule` decides in which order, and whether, an event's hooks are run. */
+export function conversation(root, agent, { id = randomUUID(), cwd = root, env = {}, promptIds = true } = {}) {
+  const options = { cwd, env: { ...process.env, CLAUDE_PROJECT_DIR: root, ...env } };
+  const together = (runs) => Promise.all(runs.map((run) => run()));
+
+  async function fire(event, fields, schedule = together) {
+    const ids = { session_id: id, prompt_id: promptIds ? randomUUID() : undefined };
+    const payload = { ...ids, cwd, hook_event_name: event, ...fields };
+    const shell = agent === 'gemini' ? 'bash' : '/bin/sh';
+    const runs = hookCommands(root, agent, event).map(
+      (command) => () => runHook(command, payload, { ...options, shell }),
+    );
+    const results = await schedule(runs);
+    const answers = results.filter(({ stdout }) => stdout !== '').map(({ stdout }) => JSON.parse(stdout));
+    const pieces = answers.flatMap(({ hookSpecificOutput: output }) => {
+      return output?.additionalContext ?? output?.llm_request?.messages[0].content ?? [];
+    });
+    return {
+      answers,
+      pieces,
+      text: pieces.join(''),
+      notice: answers.map(({ systemMessage }) => systemMessage ?? '').join(''),
+      stderr: results.map(({ stderr }) => stderr).join(''),
+      statuses: [...new Set(results.map(({ status }) => status))],
+    };
+  }
+
+  return {
+    fire,
+    prompt: (prompt = 'go on', schedule = together) =>
+      agent === 'gemini'
+        ? fire('BeforeModel', { llm_request: { messages: [{ role: 'user', content: prompt }] } })
+        : fire('UserPromptSubmit', { prompt }, schedule),
+    type: (prompt) => fire(agent === 'gemini' ? 'BeforeAgent' : 'UserPromptSubmit', { prompt }),
+    start: (source) => fire('SessionStart', { source }),
+  };
+}

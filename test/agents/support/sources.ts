@@ -1,0 +1,16 @@
+/** Files of `lines` functions each, in which every line is unique. A line is about 19 tokens. */
+export function sources(folder, files, lines) {
+  const text = (file) =>
+    Array.from({ length: lines }, (_, line) => {
+      return `export function ${folder}${file}_${line}(n: number) { return n < ${line} && 'é'; }\n`;
+    }).join('');
+  return Object.fromEntries(Array.from({ length: files }, (_, file) => [`${folder}/m${file}.ts`, text(file)]));
+}
+
+/** How many times the lines of the files stand in a text: `[1]` when each is there exactly once. */
+export function copiesIn(text, files) {
+  const counts = new Map();
+  for (const line of text.split('\n')) counts.set(line, (counts.get(line) ?? 0) + 1);
+  const lines = Object.values(files).flatMap((file) => file.trimEnd().split('\n'));
+  return [...new Set(lines.map((line) => counts.get(line) ?? 0))].sort();
+}

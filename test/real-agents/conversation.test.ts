@@ -1,0 +1,102 @@
+import { describe, expect, test } from 'vitest';
+import { agentStatuses } from '../../src/agents/status.js';
+import { copiesIn, sources } from '../agents/support/sources.js';
+import { makeProject } from '../support/project.js';
+import { claude } from './drivers/claude.js';
+import { codex } from './drivers/codex.js';
+import { gemini } from './drivers/gemini.js';
+import { opencode } from './drivers/opencode.js';
+import { makeSandbox } from './support/sandbox.js';
+
+const A = { ...sources('small', 25, 30), ...sources('large', 1, 600) };
+const B = sources('other', 3, 30);
+const CART = { 'shop/cart.ts': 'export function cartTotal(prices: number[]) {\n  return prices.length * 4711;\n}\n' };
+
+async function connected(driver, files, { folder = '', online = true } = {}) {
+  const project = makeProject(files, { git: true });
+  const sandbox = await makeSandbox(project.path(folder));
+  if (online) driver.beenOnline?.(sandbox.home, project);
+  project.ok('connect', driver.name, { env: { ...process.env, HOME: sandbox.home.root } });
+  const state = () =>
+    agentStatuses(project.root, 'default', JSON.parse(project.read('.codebase/context.json')).revision)[0].state;
+  return { project, state, model: sandbox.model, open: () => driver.open(sandbox, project.root) };
+}
+
+describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
+  test('one live conversation gets selection A, then B, and no second copy', async () => {
+    const { project, state, model, open } = await connected(driver, { ...A, ...B });
+    project.ok('enable', '--as', 'whole', 'small', 'large');
+    expect(project.json('list').tokens).toBeGreaterThan(29_000);
+    const agent = await open();
+    const copies = () => [A, B].map((files) => copiesIn(model.lastRequest(), files));
+
+    await agent.say('first');
+    expect(copies()).toEqual([[1], [0]]);
+    expect(state()).toBe('sent');
+
+    project.ok('set', '--as', 'whole', 'other');
+    expect(state()).toBe('pending');
+    // An agent that compacts is one that only appends, so it still has A and is told to disregard it.
+    const afterChange = [[agent.compact ? 1 : 0], [1]];
+    await agent.say('second');
+    expect(copies()).toEqual(afterChange);
+    await agent.say('third');
+    expect(copies()).toEqual(afterChange);
+    expect(model.lastRequest()).toMatch(/first.*second.*third/s);
+    if (!agent.compact) return;
+
+    expect(model.lastRequest()).toMatch(/No longer selected.*large\/m0\.ts/s);
+    await agent.compact();
+    await agent.say('fourth');
+    expect(copies()).toEqual([[0], [1]]);
+  });
+
+  test('a typed command changes the selection, and its arguments reach no shell', async () => {
+    const odd = "it's $(touch ran).ts";
+    const { project, open } = await connected(driver, { [odd]: 'export {};\n' });
+    await (await open()).command(`codebase enable "${odd}"`);
+    expect(project.json('list').resources).toMatchObject([{ name: odd }]);
+    expect(project.read('ran')).toBeUndefined();
+  });
+
+  test('calls a tool of the MCP server and gets its result', async () => {
+    const { model, open } = await connected(driver, CART);
+    const agent = await open();
+    await agent.say('hello');
+    expect(model.lastRequest()).not.toContain('4711');
+    model.willCall(driver.mcp('read_symbol', { name: 'cartTotal' }));
+    await agent.say('read it');
+    expect(model.lastRequest()).toContain('prices.length * 4711');
+  });
+
+  test.each(driver.grep ? ['shell', 'grep'] : ['shell'])(
+    'an empty %s search gets matches from the index',
+    async (tool) => {
+      const { project, model, open } = await connected(driver, CART);
+      project.ok('index');
+      const agent = await open();
+      model.willCall(tool === 'shell' ? driver.shell('grep -rn cart_total shop') : driver.grep('cart_total'));
+      await (agent.work ?? agent.say)('search');
+      expect(model.lastRequest()).toContain('cartTotal');
+    },
+  );
+});
+
+test.each([claude, codex, opencode])('$name started in a subfolder gets the context', async (driver) => {
+  const { project, model, open } = await connected(driver, { ...B, ...CART }, { folder: 'shop' });
+  project.ok('enable', '--as', 'whole', 'other');
+  await (await open()).say('hello');
+  expect(copiesIn(model.lastRequest(), B)).toEqual([1]);
+});
+
+test('opencode that has never been online follows the selection without the plugin', async () => {
+  const files = { ...B, 'opencode.jsonc': '{ /* mine */ "instructions": ["RULES.md"] }', 'RULES.md': 'Mind the tabs.' };
+  const { project, state, model, open } = await connected(opencode, files, { online: false });
+  const agent = await open();
+  await agent.say('first');
+  project.ok('enable', '--as', 'whole', 'other');
+  await agent.say('second');
+  expect(copiesIn(model.lastRequest(), B)).toEqual([1]);
+  expect(model.lastRequest()).toContain('Mind the tabs.');
+  expect(state()).toBe('ready');
+});

@@ -1,0 +1,52 @@
+import { installed, MADE_UP_KEY, MODEL_URL } from '../support/sandbox.js';
+
+const TARGET = `${process.arch === 'arm64' ? 'aarch64' : 'x86_64'}-unknown-linux-musl`;
+
+export const codex = {
+  name: 'codex',
+  shell: (cmd) => ({ name: 'exec_command', args: { cmd } }),
+  mcp: (name, args) => ({ namespace: 'mcp__codebase', name, args }),
+
+  async open({ start, home, cwd }, root) {
+    home.write({
+      '.codex/config.toml': `
+        model = "mock"
+        model_provider = "mock"
+        approval_policy = "never"
+        sandbox_mode = "danger-full-access"
+        check_for_update_on_startup = false
+        analytics.enabled = false
+        [model_providers.mock]
+        name = "mock"
+        base_url = "${MODEL_URL}/v1"
+        env_key = "MOCK_KEY"
+        wire_api = "responses"
+        [projects.${JSON.stringify(root)}]
+        trust_level = "trusted"`,
+    });
+    const binary = installed(`@openai/codex-linux-${process.arch}/vendor/${TARGET}/bin/codex`);
+    const program = start([binary, 'app-server'], { MOCK_KEY: MADE_UP_KEY });
+    await program.call('initialize', { clientInfo: { name: 'test', version: '1' } });
+    await approveHooks(program, cwd);
+    const threadId = (await program.call('thread/start', { cwd })).thread.id;
+    async function turn(method, params) {
+      await program.call(method, { threadId, ...params });
+      await program.take((message) => message.method === 'turn/completed');
+    }
+    const say = (text) => turn('turn/start', { input: [{ type: 'text', text }] });
+    return {
+      say,
+      command: (line) => say(`$${line}`),
+      compact: () => turn('thread/compact/start'),
+      output: program.output,
+    };
+  },
+};
+
+/** What the user does once, under /hooks. */
+async function approveHooks(program, cwd) {
+  const { data } = await program.call('hooks/list', { cwds: [cwd] });
+  const value = Object.fromEntries(data[0].hooks.map((hook) => [hook.key, { trusted_hash: hook.currentHash }]));
+  const edits = [{ keyPath: 'hooks.state', value, mergeStrategy: 'upsert' }];
+  await program.call('config/batchWrite', { edits, reloadUserConfig: true });
+}

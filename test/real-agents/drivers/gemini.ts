@@ -1,0 +1,41 @@
+import { installed, MADE_UP_KEY, MODEL_URL } from '../support/sandbox.js';
+import { converse } from './client-protocol.js';
+
+export const gemini = {
+  name: 'gemini',
+  shell: (command) => ({ name: 'run_shell_command', args: { command } }),
+  grep: (pattern) => ({ name: 'grep_search', args: { pattern } }),
+  mcp: (tool, args) => ({ name: `mcp_codebase_${tool}`, args }),
+
+  async open({ start, home, cwd }, root) {
+    home.write({
+      '.gemini/trustedFolders.json': JSON.stringify({ [root]: 'TRUST_FOLDER' }),
+      '.gemini/settings.json': JSON.stringify({
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        model: { name: 'gemini-2.5-pro' },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+      }),
+    });
+    const run = (...args) =>
+      start([process.execPath, installed('@google/gemini-cli/bundle/gemini.js'), '--yolo', ...args], {
+        GEMINI_API_KEY: MADE_UP_KEY,
+        GOOGLE_GEMINI_BASE_URL: MODEL_URL,
+      });
+    // Over that protocol it reads no command files and runs no tool hooks, so those get a run of their own.
+    let printed = '';
+    async function sayOnce(text) {
+      printed += await run('-p', text).finish();
+    }
+    let live = null;
+    return {
+      async say(text) {
+        live ??= await converse(run('--acp'), cwd);
+        await live.say(text);
+      },
+      work: () => sayOnce('use a tool'),
+      command: (line) => sayOnce(`/${line}`),
+      output: () => printed,
+    };
+  },
+};

@@ -1,0 +1,35 @@
+import { dirname } from 'node:path';
+import { rgPath } from '@vscode/ripgrep';
+import { installed, MADE_UP_KEY, MODEL_URL } from '../support/sandbox.js';
+import { converse } from './client-protocol.js';
+
+export const opencode = {
+  name: 'opencode',
+  shell: (command) => ({ name: 'bash', args: { command, description: 'search' } }),
+  grep: (pattern) => ({ name: 'grep', args: { pattern } }),
+  mcp: (tool, args) => ({ name: `codebase_${tool}`, args }),
+
+  /** Leaves what opencode leaves after one start with a network. Our plugin imports nothing from that package. */
+  beenOnline(home, project) {
+    const dependencies = { '@opencode-ai/plugin': '*' };
+    const files = (folder) => ({
+      [`${folder}/node_modules/@opencode-ai/plugin/package.json`]: '{}',
+      [`${folder}/package-lock.json`]: JSON.stringify({ packages: { '': { dependencies } } }),
+    });
+    home.write(files('.config/opencode'));
+    project.write({ ...files('.opencode'), '.opencode/.gitignore': 'node_modules\npackage-lock.json\n' });
+  },
+
+  async open({ start, home, cwd }) {
+    const options = { baseURL: `${MODEL_URL}/v1`, apiKey: MADE_UP_KEY };
+    const mock = { npm: '@ai-sdk/openai-compatible', options, models: { mock: {} } };
+    home.write({ '.config/opencode/opencode.json': JSON.stringify({ model: 'mock/mock', provider: { mock } }) });
+    const switchedOff = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD'];
+    const program = start([installed(`opencode-linux-${process.arch}/bin/opencode`), 'acp'], {
+      // Its grep tool would otherwise download ripgrep.
+      PATH: `${dirname(rgPath)}:/usr/bin:/bin`,
+      ...Object.fromEntries(switchedOff.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    });
+    return converse(program, cwd);
+  },
+};

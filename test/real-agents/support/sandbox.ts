@@ -1,0 +1,94 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { inject, onTestFinished } from 'vitest';
+import { makeProject } from '../../support/project.js';
+import { startModel } from './model.js';
+
+const PORT = 8471;
+export const MODEL_URL = `http://127.0.0.1:${PORT}`;
+export const MADE_UP_KEY = 'made-up-key';
+
+export const installed = (path) => join(inject('programs'), path);
+
+/** A home folder and a mock model, and the means to start a program that can reach nothing else. */
+export async function makeSandbox(cwd) {
+  const home = makeProject();
+  const model = await startModel(home.path('model.sock'));
+  onTestFinished(() => model.close());
+
+  function start(command, env) {
+    const enclosed = [process.execPath, join(import.meta.dirname, 'enclosed.js'), home.path('model.sock'), PORT];
+    // A process namespace of its own, so that whatever the agent starts ends with it.
+    const namespaces = ['--map-root-user', '--net', '--pid', '--mount-proc', '--kill-child'];
+    const child = spawn('unshare', [...namespaces, ...enclosed, ...command], {
+      cwd,
+      env: {
+        PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
+        HOME: home.root,
+        PWD: cwd,
+        SHELL: '/bin/bash',
+        CODEBASE_TUI_CACHE_DIR: process.env.CODEBASE_TUI_CACHE_DIR,
+        ...env,
+      },
+    });
+    const closed = once(child, 'close');
+    onTestFinished(async () => {
+      child.kill('SIGKILL');
+      await closed;
+    });
+    return talkTo(child, closed);
+  }
+  return { cwd, home, model, start };
+}
+
+/** JSON messages, one a line, in both directions. */
+function talkTo(child, closed) {
+  const heard = [];
+  let output = '';
+  let wake = () => {};
+  let ended = false;
+  child.stderr.on('data', (chunk) => {
+    output += chunk;
+  });
+  createInterface({ input: child.stdout }).on('line', (line) => {
+    output += `${line}\n`;
+    if (line.startsWith('{"')) heard.push(JSON.parse(line));
+    wake();
+  });
+  closed.then(() => {
+    ended = true;
+    wake();
+  });
+
+  let lastId = 0;
+  const program = {
+    output: () => output,
+    write: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
+    /** Takes the first message that matches, waiting for one if need be. */
+    async take(matches) {
+      while (!heard.some(matches)) {
+        if (ended) throw new Error(`The agent ended early:\n${output.slice(-4000)}`);
+        await new Promise((resolve) => {
+          wake = resolve;
+        });
+      }
+      return heard.splice(heard.findIndex(matches), 1)[0];
+    },
+    /** A JSON-RPC call. */
+    async call(method, params) {
+      const id = ++lastId;
+      program.write({ jsonrpc: '2.0', id, method, params });
+      const { result, error } = await program.take((message) => message.id === id && !message.method);
+      if (error) throw new Error(`${method}: ${JSON.stringify(error)}`);
+      return result;
+    },
+    async finish() {
+      child.stdin.end();
+      await closed;
+      return output;
+    },
+  };
+  return program;
+}

@@ -1,0 +1,212 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, renameSync, rmSync } from 'node:fs';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { agentStatuses } from '../../src/agents/status.js';
+import { conversation, hookCommands, runHook } from '../agents/support/hooks.js';
+import { copiesIn, sources } from '../agents/support/sources.js';
+import { BIN, makeProject } from '../support/project.js';
+
+const FILES = {
+  'a.ts': 'export const a = "first of a";\n',
+  'b.ts': 'export const b = "first of b";\n',
+  'sub/c.ts': '',
+};
+
+function connected(agent, files = FILES) {
+  const project = makeProject(files, { git: true });
+  project.ok('connect', agent);
+  const status = () =>
+    agentStatuses(project.root, 'default', JSON.parse(project.read('.codebase/context.json')).revision)[0];
+  return { ...project, status, chat: conversation(project.root, agent) };
+}
+
+describe.each(['claude', 'codex'])('%s', (agent) => {
+  test('gets everything, then nothing, then only what changed, with no pane running', async () => {
+    const { ok, write, chat, status } = connected(agent);
+    ok('enable', 'a.ts', 'b.ts');
+    expect((await chat.start('startup')).answers).toEqual([]);
+    expect(status().state).toBe('pending');
+    expect((await chat.prompt()).text).toMatch(/first of a.*first of b/s);
+    expect(status().state).toBe('sent');
+    expect(await chat.prompt()).toMatchObject({ answers: [], stderr: '', statuses: [0] });
+
+    write({ 'a.ts': 'export const a = "second of a";\n' });
+    const edited = (await chat.prompt()).text;
+    expect(edited).toContain('second of a');
+    expect(edited).not.toContain('first of b');
+
+    ok('disable', 'b.ts');
+    expect(status().state).toBe('pending');
+    const unpicked = (await chat.prompt()).text;
+    expect(unpicked).toMatch(/No longer selected.*\n- .*b\.ts/);
+    expect(unpicked).not.toContain('second of a');
+  });
+
+  test('gets everything again after compaction, clear and resend, but not after resuming', async () => {
+    const { ok, chat } = connected(agent);
+    ok('enable', 'a.ts');
+    await chat.prompt();
+    await chat.start('resume');
+    expect((await chat.prompt()).answers).toEqual([]);
+    expect((await chat.start('compact')).text).toContain('first of a');
+    expect((await chat.prompt()).answers).toEqual([]);
+    await chat.start('clear');
+    expect((await chat.prompt()).text).toContain('first of a');
+    await chat.type('/codebase resend');
+    expect((await chat.prompt()).text).toContain('first of a');
+  });
+});
+
+test('gemini gets the current context with every request, in ASCII, and keeps its messages', async () => {
+  const { root, ok, context } = connected('gemini', { 'a.ts': 'export const a = "<日本😀>";\n' });
+  ok('enable', 'a.ts');
+  const messages = ['one', 'two', 'three'].map((content, at) => ({ role: at === 1 ? 'model' : 'user', content }));
+  const payload = { session_id: 's', hook_event_name: 'BeforeModel', llm_request: { messages } };
+  for (const _ of [1, 2]) {
+    const { stdout } = await runHook(hookCommands(root, 'gemini', 'BeforeModel')[0], payload, { cwd: root });
+    expect(stdout).toMatch(/^[ -~]+\n$/);
+    expect(JSON.parse(stdout).hookSpecificOutput.llm_request.messages).toEqual([
+      { role: 'user', content: `${context()}\none` },
+      ...messages.slice(1),
+    ]);
+  }
+});
+
+describe.each(['claude', 'codex', 'gemini'])('%s', (agent) => {
+  test('a typed command is answered by the hook, and no shell sees it', async () => {
+    const odd = "it's $(touch ran).ts";
+    const { chat, json, read } = connected(agent, { [odd]: 'export {};\n' });
+    const sign = agent === 'codex' ? '$' : '/';
+    expect((await chat.type(`${sign}codebase enable "${odd}"`)).answers).toMatchObject([
+      { decision: expect.any(String) },
+    ]);
+    expect(json('list').resources).toMatchObject([{ name: odd }]);
+    expect(read('ran')).toBeUndefined();
+    expect((await chat.type(`${sign}codebase enable nothing`)).answers[0].reason).toContain('nothing');
+    expect((await chat.type(`${sign}graph`)).answers[0].reason).toMatch(/\d+ files?/);
+    expect((await chat.type('/graphql schema?')).answers.some(({ decision }) => decision)).toBe(false);
+  });
+
+  test('a context larger than the route is never cut silently', async () => {
+    const files = sources('src', agent === 'claude' ? 300 : 15, agent === 'claude' ? 20 : 1000);
+    const { ok, chat, status } = connected(agent, files);
+    ok('budget', '0');
+    ok('enable', '--as', 'whole', 'src');
+    const first = await chat.prompt();
+    for (const told of [first.text, first.notice])
+      expect(told).toMatch(/did not fit.*src\/m\d+\.ts.*\.codebase\/context\.md/);
+    expect(status().state).toBe('pending');
+    if (agent === 'gemini') return;
+
+    let { text } = first;
+    while (status().waiting > 0) text += (await chat.prompt()).text;
+    expect(copiesIn(text, files)).toEqual([1]);
+    expect(status().state).toBe('sent');
+  });
+
+  test('a fault exits 0 and shows in doctor until a prompt succeeds', async () => {
+    const { root, run, chat } = connected(agent);
+    const [command] = hookCommands(root, agent, agent === 'gemini' ? 'BeforeModel' : 'UserPromptSubmit');
+    for (const input of ['', 'not json', '[]']) {
+      expect(await runHook(command, input, { cwd: root })).toMatchObject({ status: 0, stdout: '' });
+    }
+    expect(run('doctor')).toMatchObject({ status: 1, stdout: expect.stringContaining('no JSON object') });
+    await chat.prompt();
+    expect(run('doctor').status).toBe(0);
+  });
+});
+
+test('opencode passes typed arguments through a here-document', async () => {
+  const odd = "it's $(touch ran).ts";
+  const { root, read, json } = connected('opencode', { [odd]: 'export {};\n' });
+  const script = /!`([^`]+)`/.exec(read('.opencode/commands/codebase.md'))[1];
+  const { stdout } = await runHook(script.replace('$ARGUMENTS', `enable "${odd}"`), '', { cwd: root });
+  expect(stdout).not.toBe('');
+  expect(json('list').resources).toMatchObject([{ name: odd }]);
+  expect(read('ran')).toBeUndefined();
+});
+
+test('the hook exits 0 whatever it is called with', () => {
+  const { run } = makeProject();
+  for (const args of [[], ['nobody'], ['codex', '-C', 'missing'], ['codex', '--session', '../x']]) {
+    const input = '{"hook_event_name":"UserPromptSubmit"}';
+    expect(run('hook', ...args, { input })).toMatchObject({ status: 0, stderr: expect.stringMatching(/^.+\n$/) });
+  }
+});
+
+test('a named session is tied to its agent', async () => {
+  const { root, ok, chat } = connected('claude');
+  ok('connect', 'codex', '--session', 'review');
+  ok('enable', 'a.ts');
+  ok('enable', 'b.ts', '--session', 'review');
+  const texts = [(await chat.prompt()).text, (await conversation(root, 'codex').prompt()).text];
+  expect(texts.map((text) => text.match(/first of ./g))).toEqual([['first of a'], ['first of b']]);
+});
+
+test.each([
+  ['claude', true],
+  ['claude', false],
+  ['codex', true],
+  ['codex', false],
+])('%s works from a subfolder of an oddly named project (git: %s)', async (agent, git) => {
+  const name = "it's $HOME #1 \\ é";
+  const outer = makeProject({
+    [`${name}/a.ts`]: FILES['a.ts'],
+    [`${name}/sub/c.ts`]: '',
+    ...(git && { [`${name}/codebase.config.json`]: '{}' }),
+  });
+  outer.ok('-C', name, 'connect', agent);
+  outer.ok('-C', name, 'enable', 'a.ts');
+  const cwd = outer.path(`${name}/sub`);
+  const chat = conversation(outer.path(name), agent, { cwd, env: { CLAUDE_PROJECT_DIR: cwd } });
+  expect((await chat.prompt()).text).toContain('first of a');
+});
+
+test('a moved project still gets its context', async () => {
+  const { root, ok } = connected('claude');
+  ok('enable', 'a.ts');
+  renameSync(root, `${root}-moved`);
+  expect((await conversation(`${root}-moved`, 'claude').prompt()).text).toContain('first of a');
+});
+
+test('ids from a payload name nothing outside the delivery folder, and old records go', async () => {
+  const { root, ok, path, write } = connected('claude');
+  ok('enable', 'a.ts');
+  write(Object.fromEntries(Array.from({ length: 80 }, (_, at) => [`.codebase/delivery/claude.sent.${at}.json`, '{'])));
+  const outside = () => [readdirSync(root), readdirSync(path('.codebase'))];
+  const before = outside();
+  for (const id of ['../../../escaped', '..', 'x'.repeat(500), '79']) {
+    expect((await conversation(root, 'claude', { id }).prompt()).text).toContain('first of a');
+  }
+  expect(outside()).toEqual(before);
+  expect(readdirSync(path('.codebase/delivery')).filter((name) => name.includes('.sent.'))).toHaveLength(50);
+});
+
+test('a lost state folder is made again, hidden from git', async () => {
+  const { path, chat, sh } = connected('claude');
+  rmSync(path('.codebase'), { recursive: true });
+  expect(await chat.prompt()).toMatchObject({ stderr: '', notice: '' });
+  expect(sh('git status --porcelain')).not.toContain('.codebase');
+});
+
+test('a prompt right after a save is current, whether the keeper runs, is stopped or was killed', async () => {
+  const { root, ok, write, path, chat } = connected('codex');
+  ok('enable', 'a.ts');
+  const keepers = () => readdirSync(path('.codebase')).filter((name) => name.startsWith('keeper-'));
+  const keeper = spawn(process.execPath, [BIN, 'watch'], { cwd: root, stdio: 'ignore' });
+  onTestFinished(() => keeper.kill('SIGKILL'));
+  await expect.poll(keepers).toHaveLength(1);
+  const saveAndPrompt = async (word) => {
+    write({ 'a.ts': `export const a = "${word}";\n` });
+    expect((await chat.prompt()).text).toContain(word);
+  };
+
+  await saveAndPrompt('while running');
+  keeper.kill('SIGSTOP');
+  await saveAndPrompt('while stopped');
+  keeper.kill('SIGKILL');
+  await once(keeper, 'exit');
+  await saveAndPrompt('after the kill');
+  expect(keepers()).toEqual([]);
+});
