@@ -8,7 +8,7 @@ import { gemini } from './drivers/gemini.js';
 import { opencode } from './drivers/opencode.js';
 import { makeSandbox } from './support/sandbox.js';
 
-const A = { ...sources('small', 25, 30), ...sources('large', 1, 600) };
+const A = { ...sources('small', 27, 30), ...sources('large', 1, 600) };
 const B = sources('other', 3, 30);
 const CART = { 'shop/cart.ts': 'export function cartTotal(prices: number[]) {\n  return prices.length * 4711;\n}\n' };
 

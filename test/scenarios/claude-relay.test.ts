@@ -5,7 +5,7 @@ import { headingOf } from '../agents/support/reader.js';
 import { copiesIn, sources } from '../agents/support/sources.js';
 import { makeProject } from '../support/project.js';
 
-const FILES = { ...sources('small', 25, 30), ...sources('large', 1, 600) };
+const FILES = { ...sources('small', 27, 30), ...sources('large', 1, 600) };
 const project = makeProject(FILES, { git: true });
 
 beforeAll(() => {

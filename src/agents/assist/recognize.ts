@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
+import { fromRoot, leavesRoot } from '../../files/inside.js';
 import { type Grep, readGrepCommand } from './grep-command.js';
 import { plainPattern } from './plain-pattern.js';
 import type { SearchCall } from './search-call.js';
@@ -29,8 +30,8 @@ export function recognizeSearch(call: SearchCall, root: string): FailedSearch | 
   const paths = (grep.paths.length > 0 ? grep.paths : ['.']).map((path) => {
     // Of a path with wildcards, the folder before the first one.
     const full = resolve(cwd, path.replace(/[^/]*[*?].*$/, ''));
-    return relative(root, existsSync(full) ? realpathSync.native(full) : full);
+    return fromRoot(root, existsSync(full) ? realpathSync.native(full) : full);
   });
-  if (paths.some((path) => path.split(sep)[0] === '..' || isAbsolute(path))) return undefined;
-  return { pattern, reason, paths: paths.includes('') ? [] : paths.map((path) => path.split(sep).join('/')) };
+  if (paths.some(leavesRoot)) return undefined;
+  return { pattern, reason, paths: paths.includes('') ? [] : paths };
 }

@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { messageOf, UserError } from '../../base/errors.js';
 import { foldersAbove } from '../../base/paths.js';
 import { type Decoded, decode, encode } from '../../files/decode.js';
+import { fromRoot, leavesRoot } from '../../files/inside.js';
 
 /** A settings file as it was saved, or undefined when there is none. Refuses what could not be written back safely. */
 export function readProjectFile(root: string, path: string): Decoded | undefined {
@@ -26,8 +27,7 @@ function refuseStrayStep(root: string, path: string, isFile: boolean): void {
   const full = join(root, path);
   if (!lstatSync(full, { throwIfNoEntry: false })) return;
   if (!existsSync(full)) throw new UserError(`${path} is a broken link. Mend or remove it and try again.`);
-  const inside = relative(realpathSync(root), realpathSync(full));
-  if (inside.split(sep)[0] === '..' || isAbsolute(inside)) {
+  if (leavesRoot(fromRoot(realpathSync(root), realpathSync(full)))) {
     throw new UserError(`${path} is a link that leaves the project, so it was left alone. Replace it by a copy.`);
   }
   const found = statSync(full);

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { relative } from 'node:path';
 import type { ContextParts } from '../../context/part.js';
+import { fromRoot } from '../../files/inside.js';
 import { sessionPaths } from '../../selection/session-paths.js';
 import type { Reply, Route } from '../agent.js';
 import { type Delivery, planDelivery } from './plan.js';
@@ -31,7 +31,7 @@ export function deliver(to: Recipient, revision: string | undefined, send: (repl
 
   const paths = sessionPaths(root, session);
   const context = JSON.parse(readFileSync(paths.parts, 'utf8')) as ContextParts;
-  const contextFile = relative(root, paths.context).replaceAll('\\', '/');
+  const contextFile = fromRoot(root, paths.context);
   const { pieces, held, waiting, notice }: Delivery =
     route.sends === 'changes'
       ? planDelivery(context, record?.held ?? [], route, contextFile)

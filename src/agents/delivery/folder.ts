@@ -1,6 +1,6 @@
-import { existsSync, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { UserError } from '../../base/errors.js';
+import { lstatSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { prepareStateFolder } from '../../files/state-folder.js';
 import { STATE_FOLDER } from '../../selection/session-paths.js';
 
 /** Holds what hooks and `connect` recorded. Every change of an agent's status changes a file directly in it. */
@@ -8,17 +8,9 @@ export function deliveryFolder(root: string): string {
   return join(root, STATE_FOLDER, 'delivery');
 }
 
-/** Creates the folder, hidden from git. A cloned repository could bring a link in its place, which is refused. */
 export function makeDeliveryFolder(root: string): string {
-  const folder = deliveryFolder(root);
-  for (const step of [dirname(folder), folder]) {
-    const found = lstatSync(step, { throwIfNoEntry: false });
-    if (!found) mkdirSync(step, { recursive: true });
-    else if (!found.isDirectory()) throw new UserError(`${step} is not a plain folder. Remove it.`);
-  }
-  const ignoreFile = join(dirname(folder), '.gitignore');
-  if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
-  return folder;
+  prepareStateFolder(root, deliveryFolder(root));
+  return deliveryFolder(root);
 }
 
 /** An atomic write that, unlike `replaceFile`, loads no library and replaces a link rather than follow it. */

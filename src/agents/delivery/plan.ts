@@ -1,7 +1,7 @@
+import { digest } from '../../base/digest.js';
 import { counted, listed, shortened } from '../../base/wording.js';
 import type { ContextPart, ContextParts } from '../../context/part.js';
 import type { Route } from '../agent.js';
-import { digestOf } from './digest.js';
 import { type Owed, pack } from './pack.js';
 import type { HeldPart } from './records.js';
 
@@ -33,7 +33,7 @@ export function planDelivery(
   const afresh =
     held.length === 0 || (removals?.text.length ?? 0) > Math.min(LONGEST_REMOVALS, (route.pieces * room) / 4);
   const known = new Map(afresh ? [] : held.map((part) => [part.id, part]));
-  const digests = new Map(context.parts.map((part) => [part.id, digestOf(part.text)]));
+  const digests = new Map(context.parts.map((part) => [part.id, digest(part.text)]));
 
   const owed = context.parts.flatMap((part): Owed[] => {
     const sent = known.get(part.id);

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { digest } from '../../base/digest.js';
 import { fieldsOf } from '../payload.js';
-import { digestOf } from './digest.js';
 import { deliveryFolder, makeDeliveryFolder, readJson, writeWhole } from './folder.js';
 
 /** What one conversation of an agent has been sent. */
@@ -49,7 +49,7 @@ export function latestRecord(root: string, agent: string): DeliveryRecord | unde
 
 /** The id comes from a payload, so anything but a plain one is hashed before it names a file. */
 function recordPath(root: string, agent: string, conversation: string): string {
-  const name = /^[a-z\d_-]{1,64}$/.test(conversation) ? conversation : digestOf(conversation);
+  const name = /^[a-z\d_-]{1,64}$/.test(conversation) ? conversation : digest(conversation);
   return join(deliveryFolder(root), `${agent}.sent.${name}.json`);
 }
 

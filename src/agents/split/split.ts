@@ -1,7 +1,7 @@
+import { digest } from '../../base/digest.js';
 import { UserError } from '../../base/errors.js';
 import { DEFAULT_SESSION } from '../../selection/session-paths.js';
 import { launchFor } from '../connect/launch.js';
-import { digestOf } from '../delivery/digest.js';
 import { control, type Multiplexer, PERCENT } from './multiplexer.js';
 import { tmux } from './tmux.js';
 
@@ -41,9 +41,13 @@ const kitty: Multiplexer = {
 const MULTIPLEXERS = [tmux, zellij, wezterm, kitty];
 
 /** Opens the pane of a session beside the caller. */
-export function split(root: string, session: string): { multiplexer: string; outcome: 'opened' | 'reused' } {
-  const flags = ['-C', root, ...(session === DEFAULT_SESSION ? [] : ['--session', session])];
-  const pane = { command: [...launchFor(root).absolute, ...flags], folder: root, key: digestOf(`${session} ${root}`) };
+export function split(
+  root: string,
+  session: string,
+  moreFlags: readonly string[],
+): { multiplexer: string; outcome: 'opened' | 'reused' } {
+  const flags = ['-C', root, ...(session === DEFAULT_SESSION ? [] : ['--session', session]), ...moreFlags];
+  const pane = { command: [...launchFor(root).absolute, ...flags], folder: root, key: digest(`${session} ${root}`) };
   for (const { name, variable, open } of MULTIPLEXERS) {
     const caller = process.env[variable];
     if (caller) return { multiplexer: name, outcome: open(caller, pane) };

@@ -1,4 +1,4 @@
-/** Files of `lines` functions each, in which every line is unique. A line is about 19 tokens. */
+/** Files of `lines` functions each, in which every line is unique. A line is about 21 tokens. */
 export function sources(folder, files, lines) {
   const text = (file) =>
     Array.from({ length: lines }, (_, line) => {
