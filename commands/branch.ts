@@ -1,5 +1,17 @@
-import { UserError } from '../src/base/errors.js';
+import { listed } from '../src/base/wording.js';
+import { type BranchSuggestions, suggestForBranch } from '../src/workspace/suggestions.js';
+import type { Invocation, Report } from './invocation.js';
+import { suggestionReport } from './suggestion-report.js';
 
-export async function run(): Promise<undefined> {
-  throw new UserError('This command is not built yet.');
+const NAMED_DELETIONS = 10;
+
+export async function run(invocation: Invocation): Promise<Report> {
+  const { budget } = await invocation.session();
+  const suggestions = await suggestForBranch(await invocation.workspace(), { base: invocation.options.base, budget });
+  return suggestionReport(invocation, suggestions, headingOf(suggestions));
+}
+
+function headingOf({ base, files, deleted }: BranchSuggestions): string[] {
+  if (files.length + deleted.length === 0) return [`Nothing has changed since ${base}. Name another base with --base.`];
+  return [`Changes since ${base}`, ...(deleted.length > 0 ? [`Deleted: ${listed(deleted, NAMED_DELETIONS)}`] : []), ''];
 }

@@ -11,8 +11,6 @@ export interface FileTerms {
   tokens: string;
   /** How many words the text has. */
   length: number;
-  /** The declared names, one a line. */
-  symbols: string;
 }
 
 export const PLACES = { name: 'n', folder: 'f', declaration: 'd' } as const;
@@ -37,7 +35,7 @@ export function termsOf(path: string, text: string, symbolNames: readonly string
     ...tagged(declared.map(compoundOf), PLACES.declaration),
   ];
   for (const { text: term, count } of counts) tokens.push(term + countTag(count));
-  return { tokens: tokens.join(' '), length, symbols: symbols.join('\n') };
+  return { tokens: tokens.join(' '), length };
 }
 
 /** What a file is called: its name without extensions or, for the likes of `cors/index.ts`, its folder's. */

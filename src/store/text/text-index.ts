@@ -1,12 +1,5 @@
+import type { Database } from '../../files/sqlite.js';
 import type { FileTerms } from './terms.js';
-
-/** The part of the SQLite binding that the text index uses. */
-export interface TextDatabase {
-  exec(sql: string): void;
-  run(sql: string, ...values: (string | number)[]): void;
-  json<Value>(sql: string, ...values: (string | number)[]): Value | undefined;
-  transaction(work: () => void): void;
-}
 
 export interface TextRecord {
   path: string;
@@ -14,7 +7,7 @@ export interface TextRecord {
 }
 
 export interface TextUpdate<Record extends TextRecord> {
-  database: TextDatabase;
+  database: Database;
   /** Every text file of the project. */
   records: readonly Record[];
   /** Undefined when the file no longer has the record's content. It is then tried again by the next update. */
@@ -29,7 +22,6 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS text_files (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL UNIQUE, hash TEXT NOT NULL, length INTEGER NOT NULL
   );
-  CREATE TABLE IF NOT EXISTS text_symbols (id INTEGER PRIMARY KEY, names TEXT NOT NULL);
   CREATE VIRTUAL TABLE IF NOT EXISTS text_terms USING fts5(
     tokens, content='', contentless_delete=1, detail=none, tokenize="ascii tokenchars '_'"
   );
@@ -57,22 +49,17 @@ export async function updateTextIndex<Record extends TextRecord>(update: TextUpd
   }
 }
 
-function remove(database: TextDatabase, paths: readonly string[]): void {
+function remove(database: Database, paths: readonly string[]): void {
   const ids = 'SELECT id FROM text_files WHERE path IN (SELECT value FROM json_each(?))';
-  for (const table of ['text_terms', 'text_symbols', 'text_files'])
+  for (const table of ['text_terms', 'text_files'])
     database.run(`DELETE FROM ${table} WHERE rowid IN (${ids})`, JSON.stringify(paths));
 }
 
-function insert(
-  database: TextDatabase,
-  records: readonly TextRecord[],
-  terms: readonly (FileTerms | undefined)[],
-): void {
+function insert(database: Database, records: readonly TextRecord[], terms: readonly (FileTerms | undefined)[]): void {
   records.forEach(({ path, hash }, at) => {
     const file = terms[at];
     if (!file) return;
     database.run('INSERT INTO text_files (path, hash, length) VALUES (?, ?, ?)', path, hash, file.length);
-    database.run('INSERT INTO text_symbols VALUES (last_insert_rowid(), ?)', file.symbols);
     database.run('INSERT INTO text_terms (rowid, tokens) VALUES (last_insert_rowid(), ?)', file.tokens);
   });
 }

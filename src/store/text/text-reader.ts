@@ -1,5 +1,5 @@
+import type { Database } from '../../files/sqlite.js';
 import { PLACES } from './terms.js';
-import type { TextDatabase } from './text-index.js';
 
 export interface TextFile {
   id: number;
@@ -19,7 +19,7 @@ export interface Postings {
 
 /** Reads the text index. A term is only ever a bound value in a range, so it cannot act as FTS syntax. */
 export class TextReader {
-  constructor(private readonly database: TextDatabase) {}
+  constructor(private readonly database: Database) {}
 
   files(): TextFile[] {
     const sql = "SELECT json_group_array(json_object('id', id, 'path', path, 'length', length)) FROM text_files";
@@ -37,10 +37,5 @@ export class TextReader {
       else postings.counts.set(id, Number(tag));
     }
     return postings;
-  }
-
-  symbolNames(id: number): string[] {
-    const names = this.database.json<string>('SELECT json_quote(names) FROM text_symbols WHERE id = ?', id);
-    return names ? names.split('\n') : [];
   }
 }

@@ -1,0 +1,51 @@
+import { type PlacedSymbol, placeSymbols, symbolAtLine } from '../../languages/symbols.js';
+import type { FileFacts } from '../../store/records.js';
+import type { FileChange } from './patch.js';
+
+/** The names by which other files can feel a change, or `all` when it cannot be pinned to any. */
+export type AffectedNames = ReadonlySet<string> | 'all';
+
+/** The changed symbols, their types, whatever in the same file uses them, and the names that the file has lost. */
+export function affectedNames(
+  change: FileChange,
+  changed: readonly PlacedSymbol[],
+  facts: FileFacts | undefined,
+  text: string,
+): AffectedNames {
+  if (!facts || changed.length === 0 || change.status !== 'changed' || runsOnLoad(change, facts)) return 'all';
+  const names = new Set<string>();
+  const affect = (placed: PlacedSymbol | undefined): void => {
+    for (let current = placed; current; current = current.parent) {
+      if (!['module', 'namespace'].includes(current.symbol.kind) || current === placed) names.add(current.symbol.name);
+    }
+  };
+  changed.forEach(affect);
+
+  const outline = placeSymbols(facts.symbols);
+  const linesUsing = new Map<string, number[]>();
+  for (const { name, line } of facts.references) {
+    if (!linesUsing.get(name)?.push(line)) linesUsing.set(name, [line]);
+  }
+  // A set visits what is added while it is walked.
+  for (const name of names) for (const line of linesUsing.get(name) ?? []) affect(symbolAtLine(outline, line));
+
+  for (const { name, local } of facts.exports ?? []) if (names.has(local)) names.add(name);
+  return new Set([...names, ...lostNames(change, text)]);
+}
+
+/** Whether a changed line is a statement outside every symbol, which any importer may feel. */
+function runsOnLoad({ hunks }: FileChange, facts: FileFacts): boolean {
+  const outline = placeSymbols(facts.symbols);
+  return facts.references.some(
+    ({ kind, line }) =>
+      kind === 'call' &&
+      hunks.some(({ start, count }) => line >= start && line < start + count) &&
+      !symbolAtLine(outline, line),
+  );
+}
+
+function lostNames({ hunks }: FileChange, text: string): string[] {
+  const namesIn = (source: string): string[] => source.match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
+  const kept = new Set(namesIn(text));
+  return namesIn(hunks.flatMap(({ removed }) => removed).join('\n')).filter((name) => !kept.has(name));
+}

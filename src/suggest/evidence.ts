@@ -1,0 +1,90 @@
+import type { Corpus, CorpusFile } from './corpus.js';
+import { closeReadingSignals } from './signals/close-reading.js';
+import { commitSignals } from './signals/commits.js';
+import { declarationSignal, folderSignal, identifierSignal, nameSignal, textSignal } from './signals/indexed.js';
+import { neighbourSignal, siblingsSignal, testsSignal } from './signals/links.js';
+import { mentionSignal } from './signals/mentions.js';
+import { priorSignals } from './signals/priors.js';
+import { add, type Signal, type Strengths, strongest } from './signals/signal.js';
+import { nearNameSignal, symbolSignal } from './signals/symbols.js';
+import { readTask } from './task.js';
+import { SHORTLIST_WEIGHTS, type SignalName } from './weights.js';
+
+export interface Evidence {
+  /** The files that were read. Every signal is known for these. */
+  shortlist: CorpusFile[];
+  /** The score of every file that matches at all, from the signals that need no reading. */
+  rough: Strengths;
+  signals: Record<SignalName, Signal>;
+}
+
+const SHORTLISTED = { sources: Number(process.env.K ?? 30), others: 5 };
+/** Keeps the best of several weak matches from counting as a strong one. */
+const DAMPING = Number(process.env.D ?? 1.5);
+
+/** Scores every file from the index, then reads the best few for what only their text shows. */
+export function gatherEvidence(taskText: string, corpus: Corpus): Evidence {
+  const task = readTask(taskText, corpus);
+  const text = textSignal(task, corpus);
+  const commits = commitSignals(task, corpus);
+  const indexed = {
+    ...commits,
+    ...relative({
+      text,
+      identifiers: identifierSignal(task, corpus),
+      declarations: declarationSignal(task, corpus),
+      name: nameSignal(task, corpus),
+      folder: folderSignal(task, corpus),
+      tests: testsSignal(task, corpus, text.strengths),
+      subjects: commits.subjects,
+    }),
+    mention: mentionSignal(task, corpus),
+  };
+  const rough = roughScores(indexed);
+  const sources = strongest(rough, SHORTLISTED.sources, ({ role }) => role === 'source');
+  const room = SHORTLISTED.others + SHORTLISTED.sources - sources.length;
+  const shortlist = [...sources, ...strongest(rough, room, ({ role }) => role !== 'source')];
+  const signals = {
+    ...indexed,
+    ...relative({
+      ...closeReadingSignals(task, corpus, shortlist),
+      symbol: symbolSignal(task, corpus, shortlist),
+      siblings: siblingsSignal(corpus, text.strengths, shortlist),
+    }),
+    nearName: nearNameSignal(task, shortlist),
+    imported: neighbourSignal(corpus, rough, 'importsOf'),
+    importing: neighbourSignal(corpus, rough, 'importersOf'),
+    testImported: neighbourSignal(corpus, rough, 'importsOf', 'test'),
+    ...priorSignals(task, shortlist),
+  };
+  return { shortlist, rough, signals };
+}
+
+/** Scales each signal by its best source file, so that one set of weights suits short tasks and long ones. */
+function relative<Signals extends Record<string, Signal>>(signals: Signals): Signals {
+  const scaled = Object.entries(signals).map(([name, signal]) => {
+    const [best] = strongest(signal.strengths, 1, ({ role }) => role === 'source');
+    const unit = DAMPING + ((best && signal.strengths.get(best)) ?? 0);
+    const strengths: Strengths = new Map();
+    signal.strengths.forEach((strength, file) => {
+      strengths.set(file, strength / Math.max(unit, strength));
+    });
+    return [name, { ...signal, strengths }];
+  });
+  return Object.fromEntries(scaled);
+}
+
+function roughScores(signals: Record<keyof typeof SHORTLIST_WEIGHTS, Signal>): Strengths {
+  const { churn, ...matching } = SHORTLIST_WEIGHTS;
+  const scores: Strengths = new Map();
+  for (const [name, weight] of Object.entries(matching)) {
+    signals[name as keyof typeof matching].strengths.forEach((strength, file) => {
+      add(scores, file, weight * strength);
+    });
+  }
+  // Being busy helps a file that matches, but is no match in itself.
+  signals.churn.strengths.forEach((strength, file) => {
+    if (scores.has(file)) add(scores, file, churn * strength);
+  });
+  return scores;
+}

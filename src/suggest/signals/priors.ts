@@ -1,0 +1,27 @@
+// What makes a file likely or unlikely, whatever its words.
+import { depthOf } from '../../base/paths.js';
+import type { CorpusFile } from '../corpus.js';
+import type { Task } from '../task.js';
+import type { Signal } from './signal.js';
+
+const SIDE_FOLDER =
+  /(?:^|\/)(examples?|docs?|bench\w*|playgrounds?|samples?|demos?|fixtures?|scripts?|vendor|third[-_]party|deps)\//;
+const ABOUT_TESTS = /\b(tests?|specs?|flaky|coverage)\b/i;
+const ABOUT_OTHERS = /\b(docs?|documentation|readme|changelog|ci|workflows?|dockerfile|translations?)\b/i;
+
+export function priorSignals(
+  { text }: Task,
+  files: readonly CorpusFile[],
+): Record<'size' | 'depth' | 'sideFolder' | 'notSource', Signal> {
+  const signalOf = (strengthOf: (file: CorpusFile) => number): Signal => ({
+    strengths: new Map(files.map((file) => [file, strengthOf(file)])),
+  });
+  const title = text.split('\n', 1)[0] ?? '';
+  const unasked = { source: 0, test: ABOUT_TESTS.test(title) ? 0.3 : 1, other: ABOUT_OTHERS.test(title) ? 0.3 : 1.3 };
+  return {
+    size: signalOf(({ length }) => Math.log(10 + Math.min(length, 20_000))),
+    depth: signalOf(({ path }) => depthOf(path)),
+    sideFolder: signalOf(({ path, role }) => Number(role === 'source' && SIDE_FOLDER.test(path))),
+    notSource: signalOf(({ role }) => unasked[role]),
+  };
+}

@@ -1,0 +1,50 @@
+import { listed } from '../../base/wording.js';
+import type { CorpusFile } from '../corpus.js';
+import type { Term } from '../task.js';
+
+export type Strengths = Map<CorpusFile, number>;
+
+/** One kind of evidence that files matter to a task. */
+export interface Signal {
+  /** In the signal's own unit. A file that is left out has none. */
+  strengths: Strengths;
+  /** Called only for a file with some strength. A signal that would tell the user nothing has no reason. */
+  reason?(file: CorpusFile): string;
+  lineIn?(file: CorpusFile): number | undefined;
+}
+
+const NAMED_TERMS = 4;
+
+export function add(strengths: Strengths, file: CorpusFile | undefined, amount: number): void {
+  if (file) strengths.set(file, (strengths.get(file) ?? 0) + amount);
+}
+
+export function strongest(strengths: Strengths, most: number, admits: (file: CorpusFile) => boolean): CorpusFile[] {
+  const best: [CorpusFile, number][] = [];
+  strengths.forEach((strength, file) => {
+    if (!admits(file)) return;
+    let at = best.length;
+    while (at > 0 && outranks(file, strength, best[at - 1] as [CorpusFile, number])) at--;
+    if (at < most) best.splice(at, 0, [file, strength]);
+    if (best.length > most) best.pop();
+  });
+  return best.map(([file]) => file);
+}
+
+/** The term frequency of BM25: it levels off the sooner, the smaller `knee` is. */
+export function saturated(count: number, knee: number): number {
+  return count / (count + knee);
+}
+
+/** `"cors", "origin" and 2 more`. */
+export function quoted(terms: readonly Pick<Term, 'written'>[]): string {
+  return listed(
+    terms.map(({ written }) => `"${written}"`),
+    NAMED_TERMS,
+  );
+}
+
+/** Ties go by path, as the order of the index depends on the order of past edits. */
+function outranks(file: CorpusFile, strength: number, [other, otherStrength]: [CorpusFile, number]): boolean {
+  return strength > otherStrength || (strength === otherStrength && file.path < other.path);
+}

@@ -1,0 +1,50 @@
+import { titleOf } from '../../store/text/terms.js';
+import { stemsOf } from '../../store/text/words.js';
+import type { Corpus, CorpusFile } from '../corpus.js';
+import { occurrenceFinder } from '../occurrences.js';
+import type { Task, Term } from '../task.js';
+import { quoted, type Signal, type Strengths } from './signal.js';
+
+const SHORTEST_ABBREVIATION = 3;
+
+/** The one declared name of each file that reads most like the task. */
+export function symbolSignal(task: Task, corpus: Corpus, shortlist: readonly CorpusFile[]): Signal {
+  const find = occurrenceFinder(task.words);
+  const strengths: Strengths = new Map();
+  const best = new Map<CorpusFile, string>();
+  const declared = new Map(corpus.declaredNames(shortlist.map(({ path }) => path)));
+  for (const file of shortlist) {
+    const names = `\n${declared.get(file.path) ?? ''}\n`;
+    const termsByName = new Map<string, Set<Term>>();
+    for (const { term, start } of find(names)) {
+      const name = names.slice(names.lastIndexOf('\n', start) + 1, names.indexOf('\n', start));
+      termsByName.set(name, (termsByName.get(name) ?? new Set<Term>()).add(term));
+    }
+    for (const [name, terms] of termsByName) {
+      const weight = [...terms].reduce((sum, term) => sum + term.weight, 0);
+      if (weight <= (strengths.get(file) ?? 0)) continue;
+      const strength = weight * Math.sqrt(terms.size / Math.max(terms.size, stemsOf(name).length));
+      if (strength <= (strengths.get(file) ?? 0)) continue;
+      strengths.set(file, strength);
+      best.set(file, name);
+    }
+  }
+  return { strengths, reason: (file) => `declares "${best.get(file)}"` };
+}
+
+/** A name that shortens or extends a word of the task, as `auth.go` does `authentication`. */
+export function nearNameSignal({ words }: Task, shortlist: readonly CorpusFile[]): Signal {
+  const nearTerms = ({ path }: CorpusFile): Term[] => {
+    const stems = stemsOf(titleOf(path));
+    return words.filter(({ text }) => !stems.includes(text) && stems.some((stem) => resembles(stem, text)));
+  };
+  return {
+    strengths: new Map(shortlist.map((file) => [file, Math.max(0, ...nearTerms(file).map(({ stress }) => stress))])),
+    reason: (file) => `its name resembles ${quoted(nearTerms(file))}`,
+  };
+}
+
+function resembles(name: string, word: string): boolean {
+  if (Math.min(name.length, word.length) < SHORTEST_ABBREVIATION) return false;
+  return name.startsWith(word) || word.startsWith(name) || (word.length > SHORTEST_ABBREVIATION && name.endsWith(word));
+}

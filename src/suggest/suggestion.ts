@@ -1,0 +1,17 @@
+import type { Level } from '../selection/picks.js';
+
+export interface Suggestion {
+  path: string;
+  /** From 0 to 1. It orders the files of one answer, and means nothing between answers. */
+  score: number;
+  level: Level;
+  /** The strongest first. Never empty. */
+  reasons: string[];
+  /** The dotted paths of the symbols that matter. They are picked whole when the file is too large to be. */
+  symbols: string[];
+}
+
+/** A suggestion before the budget has had its say. */
+export interface Proposal extends Omit<Suggestion, 'level'> {
+  wanted: Level;
+}

@@ -1,0 +1,103 @@
+import type { Postings } from '../store/text/text-reader.js';
+import { compoundOf, identifiersOf, isFiller, stemOf, stemsOf, wordsOf } from '../store/text/words.js';
+import type { Corpus } from './corpus.js';
+
+export interface Term {
+  /** A stem or a compound. */
+  text: string;
+  /** As the task first wrote it. */
+  written: string;
+  /** How much the task stresses it: 1 in the first line, less for a single mention further down. */
+  stress: number;
+  /** Its stress times its rarity in the project. */
+  weight: number;
+  postings: Postings;
+}
+
+/** A task, cut into terms that are looked up in the text index. */
+export interface Task {
+  text: string;
+  words: Term[];
+  /** Written as one name, such as `getPath`. */
+  identifiers: Term[];
+  /** Neighbouring words that the project writes as one, such as `web socket` for `websocket`. */
+  joined: Term[];
+  /** Neighbouring stems, as `first second`, with the words that the task has for them. */
+  phrases: Map<string, string>;
+  /** The lower-case words, unstemmed. */
+  spellings: Set<string>;
+}
+
+/** A pasted log can be endless. What matters stands at its start or, in a Python traceback, at its end. */
+const READ_CHARACTERS = 20_000;
+const LOOKED_UP = { words: 100, identifiers: 40, joined: 16 };
+const KEPT_WORDS = 32;
+const LATER_LINE_STRESS = 0.4;
+const TASK_WORD_STRESS = Number(process.env.T ?? 0.3);
+/** They say what to do and not where. Being rare in code, they would otherwise count for much. */
+const TASK_WORDS: ReadonlySet<string> = new Set(
+  stemsOf(`add allow avoid better bug change cleanup correct correctly ensure fix handle implement improve instead issue
+    make minor missing more need new please prevent problem properly refactor remove some support typo unnecessary unused
+    update use using via work wrong`),
+);
+
+type Draft = Pick<Term, 'text' | 'written' | 'stress'>;
+
+export function readTask(whole: string, corpus: Corpus): Task {
+  const text = abridged(whole.trim());
+  const drafts = {
+    words: new Map<string, Draft>(),
+    identifiers: new Map<string, Draft>(),
+    joined: new Map<string, Draft>(),
+  };
+  const phrases = new Map<string, string>();
+  const spellings = new Set<string>();
+  text.split('\n').forEach((line, at) => {
+    const note = (into: Map<string, Draft>, term: string, written: string): void => {
+      const earlier = into.get(term);
+      const most = TASK_WORDS.has(term) ? TASK_WORD_STRESS : 1;
+      const stress = Math.min(most, (earlier?.stress ?? 0) + most * (at === 0 ? 1 : LATER_LINE_STRESS));
+      into.set(term, { text: term, written: earlier?.written ?? written, stress });
+    };
+    let previous: string | undefined;
+    for (const identifier of identifiersOf(line)) {
+      const parts = wordsOf(identifier);
+      if (parts.length > 1) note(drafts.identifiers, compoundOf(parts), identifier);
+      for (const word of parts.filter((part) => !isFiller(part))) {
+        note(drafts.words, stemOf(word), word);
+        spellings.add(word);
+        if (previous) {
+          phrases.set(`${stemOf(previous)} ${stemOf(word)}`, `${previous} ${word}`);
+          note(drafts.joined, stemOf(previous + word), `${previous} ${word}`);
+        }
+        previous = word;
+      }
+    }
+  });
+
+  const lookUp = (kind: keyof typeof drafts): Term[] =>
+    [...drafts[kind].values()]
+      .sort((a, b) => b.stress - a.stress)
+      .slice(0, LOOKED_UP[kind])
+      .flatMap((draft) => termOf(draft, corpus))
+      .sort((a, b) => b.weight - a.weight);
+  const words = lookUp('words').slice(0, KEPT_WORDS);
+  return { text, words, identifiers: lookUp('identifiers'), joined: lookUp('joined'), phrases, spellings };
+}
+
+/** The inverse document frequency of BM25. */
+export function rarity(holders: number, among: number): number {
+  return Math.log(1 + (among - holders + 0.5) / (holders + 0.5));
+}
+
+function termOf(draft: Draft, { index, files, history }: Corpus): Term[] {
+  const postings = index.postings(draft.text);
+  const inFiles = postings.counts.size + postings.name.length + postings.folder.length > 0;
+  if (!inFiles && !history.commits.some(({ stems }) => stems.includes(` ${draft.text} `))) return [];
+  return [{ ...draft, postings, weight: draft.stress * rarity(postings.counts.size, files.length) }];
+}
+
+function abridged(text: string): string {
+  const half = READ_CHARACTERS / 2;
+  return text.length <= READ_CHARACTERS ? text : `${text.slice(0, half)}\n${text.slice(-half)}`;
+}

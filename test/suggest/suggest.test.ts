@@ -1,0 +1,158 @@
+import { describe, expect, test } from 'vitest';
+import { makeProject } from '../support/project.js';
+
+const SHOP = {
+  'src/cart.ts': 'export class Cart {\n  total() {\n    return 0;\n  }\n}\n',
+  'src/invoice.ts': '// Rounds the amounts of an invoice.\nexport function roundAmount(n: number) {\n  return n;\n}\n',
+  'src/checkout.ts':
+    "import { roundAmount } from './invoice';\nexport const pay = () => roundAmount(roundAmount(1));\n",
+  'src/cors/index.ts': 'export function cors(origin: string) {\n  return origin;\n}\n',
+  'src/cors/index.test.ts': "import { cors } from './index';\nit('answers a preflight', () => cors('*'));\n",
+  'src/mail.ts': 'export function send() {}\n',
+  'README.md': 'An invoice has amounts. The cart has a total.\n',
+};
+
+const pathsFor = (project, task, ...flags) => project.json('suggest', task, ...flags).files.map(({ path }) => path);
+
+describe('ranking, with no git history', () => {
+  const project = makeProject(SHOP);
+
+  test('other forms of a word match, and each file has a score, a level and reasons', () => {
+    const { files } = project.json('suggest', 'invoices are rounded wrongly');
+    expect(files[0]).toMatchObject({ path: 'src/invoice.ts', level: 'whole' });
+    expect(files[0].reasons).toContain('its name matches "invoices"');
+    expect(files.map(({ score }) => score)).toEqual(files.map(({ score }) => score).sort((a, b) => b - a));
+    expect(files.filter(({ reasons }) => reasons.length === 0)).toEqual([]);
+    expect(files.map(({ path }) => path)).not.toContain('src/mail.ts');
+  });
+
+  test('a declaration comes before its uses', () => {
+    expect(pathsFor(project, 'roundAmount loses cents').slice(0, 2)).toEqual(['src/invoice.ts', 'src/checkout.ts']);
+  });
+
+  test('a word that only a test has leads to the file under test', () => {
+    const source = project.json('suggest', 'preflight fails').files.find(({ path }) => path === 'src/cors/index.ts');
+    expect(source.reasons).toEqual(['its test src/cors/index.test.ts has "preflight"']);
+  });
+
+  test('--limit cuts the list, and must be a positive number', () => {
+    expect(pathsFor(project, 'invoice cart total', '--limit', '1')).toHaveLength(1);
+    expect(project.run('suggest', 'invoice', '--limit', '0').status).toBe(2);
+  });
+
+  test.each(['invoice" OR "x', 'NEAR(invoice, *)', "invoice'; DROP TABLE text_files; --", '(invoice [a-z \\ ^'])(
+    'query syntax is only text: %s',
+    (task) => expect(pathsFor(project, task)[0]).toBe('src/invoice.ts'),
+  );
+
+  test('a task that matches nothing says so, and an empty one is wrong use', () => {
+    expect(JSON.parse(project.run('suggest', 'zeppelin', '--json').stdout).files).toEqual([]);
+    expect(project.run('suggest', 'zeppelin').stdout).toContain('No file matches');
+    expect(project.run('suggest', '  ').status).toBe(2);
+  });
+
+  test('a very long task is answered', () => {
+    const task = `invoices are rounded\n${'x'.repeat(30_000)}\n${'a.b/'.repeat(10_000)}${'.'.repeat(20_000)}x`;
+    expect(pathsFor(project, task)[0]).toBe('src/invoice.ts');
+  });
+});
+
+describe('stack traces', () => {
+  const project = makeProject({
+    'src/a/parse.ts': 'export function one() {\n  throw 1;\n}\n',
+    'src/b/parse.ts': 'export function two() {\n  throw 2;\n}\n',
+    'src/errors.ts': '// TypeError: cannot read the properties of undefined\nexport class TypeError {}\n',
+    'src/router.ts': 'export const route = 1;\n',
+    'app/views.py': 'def show():\n    pass\n',
+    'app/models.py': 'def load():\n    pass\n',
+    'java/com/shop/Cart.java': 'package com.shop;\nclass Cart {}\n',
+    'java/com/old/Cart.java': 'package com.old;\nclass Cart {}\n',
+  });
+  const ERROR = 'TypeError: Cannot read properties of undefined';
+
+  test.each([
+    [
+      'Node',
+      `${ERROR}\n    at f (/srv/app/src/b/parse.ts:2:9)\n    at g (/srv/app/src/router.ts:1:1)`,
+      'src/b/parse.ts',
+    ],
+    ['Windows', `${ERROR}\n    at f (C:\\app\\src\\b\\parse.ts:2:9)`, 'src/b/parse.ts'],
+    ['built code', `${ERROR}\n    at f (file:///srv/app/dist/b/parse.js:2:9)`, 'src/b/parse.ts'],
+    [
+      'a package',
+      `${ERROR}\n  at f (/a/node_modules/x/router.js:1:1)\n  at g (/a/src/a/parse.ts:2:1)`,
+      'src/a/parse.ts',
+    ],
+    ['Java', `${ERROR}\n\tat com.shop.Cart.total(Cart.java:2)`, 'java/com/shop/Cart.java'],
+    [
+      'Python',
+      `Traceback (most recent call last):\n  File "/srv/app/views.py", line 2, in f\n  File "/srv/app/models.py", line 2, in g\n${ERROR}`,
+      'app/models.py',
+    ],
+  ])('the innermost frame of the project comes first: %s', (_, trace, path) => {
+    const [first] = project.json('suggest', trace).files;
+    expect(first.path).toBe(path);
+    expect(first.reasons[0]).toMatch(/^named in the task/);
+  });
+});
+
+test('edits, new files and deletions show in the next answer', () => {
+  const project = makeProject(SHOP);
+  expect(pathsFor(project, 'invoice')).toContain('src/invoice.ts');
+  project.write({ 'src/mail.ts': 'export function sendInvoice() {}\n', 'src/new.ts': '// invoice\n' });
+  project.sh('rm src/invoice.ts');
+  const paths = pathsFor(project, 'invoice');
+  expect(paths).toEqual(expect.arrayContaining(['src/mail.ts', 'src/new.ts']));
+  expect(paths).not.toContain('src/invoice.ts');
+});
+
+test('commit subjects lead to their files, through moves and as HEAD goes forward and back', () => {
+  const project = makeProject(SHOP, { git: true });
+  expect(pathsFor(project, 'newsletter bounces')).toEqual([]);
+  project.commit('start');
+  expect(pathsFor(project, 'newsletter bounces')).toEqual([]);
+  project.write({ 'src/mail.ts': 'export function send(to: string) {}\n' });
+  project.commit('Retry bounced newsletters');
+  expect(pathsFor(project, 'newsletter bounces')).toEqual(['src/mail.ts']);
+  project.sh('mkdir lib && git mv src/mail.ts lib');
+  project.commit('tidy');
+  expect(pathsFor(project, 'newsletter bounces')).toEqual(['lib/mail.ts']);
+  project.sh('git reset -q --hard HEAD~2');
+  expect(pathsFor(project, 'newsletter bounces')).toEqual([]);
+});
+
+test('secrets are neither matched nor quoted', () => {
+  const token = `ghp_${'Zq8'.repeat(4)}${'k3Vd9XwP2mTb'}${'R7yNc4LsH1fG'}`;
+  const project = makeProject(
+    { '.env': 'MAILER_PASSWORD=zebra\n', 'mailer.ts': 'export const a = 1;\n' },
+    { git: true },
+  );
+  project.commit(`Rotate ${token}`);
+  expect(pathsFor(project, 'zebra')).toEqual([]);
+  const output = project.ok('suggest', 'rotate', '--json');
+  expect(output).toContain('mailer.ts');
+  expect(output).not.toContain(token);
+});
+
+describe('--apply', () => {
+  test('adds the picks as one change, and never lowers a level', () => {
+    const project = makeProject(SHOP);
+    project.ok('enable', 'src/mail.ts', 'README.md');
+    const before = project.json('list').resources;
+    project.ok('suggest', 'invoices are rounded wrongly', '--apply');
+    expect(project.context()).toContain('// Complete contents of file: src/invoice.ts');
+    expect(project.json('list').resources).toEqual(expect.arrayContaining(before));
+    project.ok('undo');
+    expect(project.json('list').resources).toEqual(before);
+  });
+
+  test('a file too large for the budget comes as its map and the symbol that matters', () => {
+    const filler = `export function filler() {\n${'  console.log("lorem ipsum dolor sit amet");\n'.repeat(500)}}\n`;
+    const project = makeProject({ 'big.ts': `${filler}export function refund() {\n  return "voucher expired";\n}\n` });
+    project.ok('budget', '3000');
+    const [file] = project.json('suggest', 'voucher expired', '--apply').files;
+    expect(file).toMatchObject({ level: 'map', symbols: ['refund'] });
+    expect(project.context()).toContain('return "voucher expired"');
+    expect(project.context()).not.toContain('lorem');
+  });
+});
