@@ -104,6 +104,43 @@ test('files of one Go package depend on each other without imports', () => {
   expect(Object.keys(reasonsOf(project))).toEqual(['tax.go', 'tax_test.go', 'cart.go']);
 });
 
+test.each([
+  [
+    'a C function, through its header',
+    {
+      'tax.c': '#include "tax.h"\nint tax(void) {\n  return 1;\n}\n',
+      'tax.h': 'int tax(void);\n',
+      'cart.c': '#include "tax.h"\nint total(void) { return tax(); }\n',
+      'mail.c': '#include "tax.h"\nint send(void) { return 0; }\n',
+    },
+    'cart.c',
+  ],
+  [
+    'a Python function, through its module',
+    {
+      'shop/tax.py': 'def tax():\n    return 1\n',
+      'shop/__init__.py': '',
+      'shop/cart.py': 'from . import tax as rules\ndef total():\n    return rules.tax()\n',
+      'shop/mail.py': 'from . import tax as rules\n',
+    },
+    'shop/cart.py',
+  ],
+  [
+    'a default export, under any name',
+    {
+      'tax.js': 'export default function tax() {\n  return 1;\n}\nexport const other = 0;\n',
+      'cart.js': "import levy from './tax.js';\nlevy();\n",
+      'mail.js': "import { other } from './tax.js';\n",
+    },
+    'cart.js',
+  ],
+])('the users of %s', (_, files, user) => {
+  const project = onBranch(files);
+  const [[path, text]] = Object.entries(files);
+  project.write({ [path]: text.replace('return 1', 'return 2') });
+  expect(Object.keys(reasonsOf(project))).toEqual([path, user]);
+});
+
 test('unusual names, and content that looks like a patch', () => {
   const names = ['a b.md', 'ü "q".md', 'tab\there.md', '-x.md'];
   const project = onBranch(Object.fromEntries(names.map((name) => [name, 'old\n'])));

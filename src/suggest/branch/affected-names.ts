@@ -13,24 +13,29 @@ export function affectedNames(
   text: string,
 ): AffectedNames {
   if (!facts || changed.length === 0 || change.status !== 'changed' || runsOnLoad(change, facts)) return 'all';
-  const names = new Set<string>();
-  const affect = (placed: PlacedSymbol | undefined): void => {
-    for (let current = placed; current; current = current.parent) {
-      if (!['module', 'namespace'].includes(current.symbol.kind) || current === placed) names.add(current.symbol.name);
-    }
-  };
-  changed.forEach(affect);
-
   const outline = placeSymbols(facts.symbols);
   const linesUsing = new Map<string, number[]>();
-  for (const { name, line } of facts.references) {
-    if (!linesUsing.get(name)?.push(line)) linesUsing.set(name, [line]);
-  }
-  // A set visits what is added while it is walked.
-  for (const name of names) for (const line of linesUsing.get(name) ?? []) affect(symbolAtLine(outline, line));
+  for (const { name, line } of facts.references) if (!linesUsing.get(name)?.push(line)) linesUsing.set(name, [line]);
 
+  // A set visits what is added while it is walked.
+  const reached = new Set(changed);
+  for (const { symbol, parent } of reached) {
+    const usedAs = symbol.kind === 'constructor' && parent ? parent.symbol.name : symbol.name;
+    for (const line of linesUsing.get(usedAs) ?? []) {
+      const user = symbolAtLine(outline, line);
+      if (user) reached.add(user);
+    }
+    linesUsing.delete(usedAs);
+  }
+
+  const names = new Set([...reached].flatMap((placed) => [placed.symbol.name, ...ownersOf(placed)]));
   for (const { name, local } of facts.exports ?? []) if (names.has(local)) names.add(name);
   return new Set([...names, ...lostNames(change, text)]);
+}
+
+/** What an importer must name to reach a symbol. A namespace is named by too many to tell anything. */
+function ownersOf({ parent }: PlacedSymbol): string[] {
+  return parent && parent.symbol.kind !== 'namespace' ? [parent.symbol.name, ...ownersOf(parent)] : [];
 }
 
 /** Whether a changed line is a statement outside every symbol, which any importer may feel. */

@@ -1,10 +1,9 @@
-import { posix } from 'node:path';
-import { extensionOf, folderOf } from '../../base/paths.js';
 import type { ImportGraph } from '../../graph/import-graph.js';
+import { placeSymbols } from '../../languages/symbols.js';
 import type { CodeIndex } from '../../store/code-index.js';
 import type { FileFacts } from '../../store/records.js';
-import { titleOf } from '../../store/text/terms.js';
 import type { AffectedNames } from './affected-names.js';
+import { type Taken, takenFrom } from './taken-names.js';
 
 export interface Dependent {
   path: string;
@@ -23,69 +22,50 @@ export class DependentFinder {
 
   /** The files that use an affected name of `path`. A file that only passes the name on is looked through. */
   usersOf(path: string, affected: AffectedNames): Dependent[] {
-    const users = new Map<string, Dependent>();
-    const offers = new Map([[path, affected === 'all' ? this.#namesOfferedBy(path) : affected]]);
-    for (const [source, names] of offers) {
+    const names = affected === 'all' ? this.#namesOfferedBy(path) : affected;
+    const users = new Map(this.#usersInScope(path, names).map((user) => [user.path, user]));
+    const offers = new Map([[path, names], ...this.#headersOf(path, names)]);
+    // A map visits what is added while it is walked.
+    for (const [source, offered] of offers) {
       for (const importer of this.graph.importersOf(source)) {
-        const { used, passedOn, opaque } = this.#takenBy(importer, source, names);
-        if (passedOn.size > 0 && !offers.has(importer)) offers.set(importer, passedOn);
-        const feelsAnything = source === path && (affected === 'all' || opaque);
-        if (importer !== path && !users.has(importer) && (used.length > 0 || feelsAnything))
-          users.set(importer, { path: importer, names: used });
+        const facts = this.#factsOf(importer);
+        if (!facts || importer === path) continue;
+        const taken = takenFrom(source, offered, facts);
+        if (taken.passedOn.size > 0 && !offers.has(importer)) offers.set(importer, taken.passedOn);
+        const isUser = taken.used.size > 0 || (source === path && feelsAnyChange(taken, affected));
+        if (isUser && !users.has(importer)) users.set(importer, { path: importer, names: [...taken.used] });
       }
     }
     return [...users.values()];
   }
 
-  /** The files with an import that no longer resolves, and that by its text meant `gone`. */
-  strandedBy(gone: string): string[] {
-    const title = titleOf(gone);
-    const place = withoutEnding(gone);
-    const meansGone = (from: string, specifier: string): boolean => {
-      if (!specifier.includes(title) && !/^[./]+$/.test(specifier)) return false;
-      if (/^\.\.?(\/|$)/.test(specifier)) return withoutEnding(posix.join(folderOf(from), specifier)) === place;
-      return specifier
-        .split(/[/.:\\]+/)
-        .slice(-2)
-        .includes(title);
-    };
-    return this.graph
-      .files()
-      .filter(({ path, unresolved }) => unresolved.some((specifier) => meansGone(path, specifier)))
-      .map(({ path }) => path);
+  /** The files of a Go or Java package use each other without imports. */
+  #usersInScope(path: string, names: ReadonlySet<string>): Dependent[] {
+    const { scope, language } = this.index.records.get(path) ?? {};
+    if (scope === undefined) return [];
+    const topLevel = new Set(this.#factsOf(path)?.symbols.map(({ name }) => name));
+    return [...this.index.records.values()]
+      .filter((other) => other.scope === scope && other.language === language && other.path !== path)
+      .map(({ path: other }) => {
+        const uses = (this.#factsOf(other)?.references ?? []).filter(
+          ({ name, receiver }) => names.has(name) && (receiver === undefined) === topLevel.has(name),
+        );
+        return { path: other, names: [...new Set(uses.map(({ name }) => name))] };
+      })
+      .filter((user) => user.names.length > 0);
   }
 
-  /** `opaque` is an import that binds no name, so that nothing tells what it is for. */
-  #takenBy(
-    importer: string,
-    source: string,
-    names: ReadonlySet<string>,
-  ): { used: string[]; passedOn: Set<string>; opaque: boolean } {
-    const facts = this.#factsOf(importer);
-    const imports = (facts?.imports ?? []).filter((_, at) => {
-      const resolution = facts?.resolutions[at];
-      return resolution?.status === 'resolved' && resolution.paths.includes(source);
+  /** The callers of a C function include its prototype, not the file that defines it. */
+  #headersOf(path: string, names: ReadonlySet<string>): [string, ReadonlySet<string>][] {
+    if (!/^c(pp)?$/.test(this.index.records.get(path)?.language ?? '')) return [];
+    return this.graph.importsOf(path).flatMap((header): [string, ReadonlySet<string>][] => {
+      const prototypes = placeSymbols(this.#factsOf(header)?.symbols ?? []).filter(({ symbol }) => symbol.bodiless);
+      const declared = prototypes.map(({ symbol }) => symbol.name).filter((name) => names.has(name));
+      return declared.length > 0 ? [[header, new Set(declared)]] : [];
     });
-    const mentioned = new Set(facts?.references.map(({ name }) => name));
-    const used = new Set<string>();
-    const passedOn = new Set<string>();
-    for (const { bindings, reexport } of imports) {
-      for (const { imported, local } of bindings) {
-        const taken = imported === '*' ? [...names] : names.has(imported) ? [imported] : [];
-        const isOffered = reexport || facts?.exports?.some((offer) => offer.local === local);
-        for (const name of taken) {
-          if (isOffered) passedOn.add(local === '*' ? name : local);
-          if (name === 'default' ? !reexport && local !== '*' : mentioned.has(name) || (imported !== '*' && !reexport))
-            used.add(name === 'default' ? local : name);
-        }
-      }
-    }
-    // The members of a type are used without being imported.
-    if (used.size > 0) for (const name of names) if (mentioned.has(name)) used.add(name);
-    return { used: [...used], passedOn, opaque: imports.some(({ bindings }) => bindings.length === 0) };
   }
 
-  #namesOfferedBy(path: string): Set<string> {
+  #namesOfferedBy(path: string): ReadonlySet<string> {
     const facts = this.#factsOf(path);
     return new Set((facts?.exports ?? facts?.symbols ?? []).map(({ name }) => name));
   }
@@ -96,7 +76,6 @@ export class DependentFinder {
   }
 }
 
-/** `src/cart` for `src/cart.ts` and for `src/cart/index.js`. */
-function withoutEnding(path: string): string {
-  return path.slice(0, path.length - extensionOf(path).length).replace(/\/(index)?$/, '');
+function feelsAnyChange({ alone, unnamed }: Taken, affected: AffectedNames): boolean {
+  return alone && (unnamed || affected === 'all');
 }

@@ -3,12 +3,14 @@ import { listed } from '../../base/wording.js';
 import { readText } from '../../files/read.js';
 import type { ImportGraph } from '../../graph/import-graph.js';
 import type { CodeIndex } from '../../store/code-index.js';
+import type { FileRecord } from '../../store/records.js';
 import type { Proposal } from '../suggestion.js';
 import { subjectOf, testedAmong } from '../tested-files.js';
 import { affectedNames } from './affected-names.js';
 import { changedSymbols } from './changed-symbols.js';
 import { DependentFinder } from './dependents.js';
 import type { FileChange } from './patch.js';
+import { strandedBy } from './stranded.js';
 
 /** Why a file belongs to the branch's work. A file with several parts is ranked by the first of them here. */
 const PARTS = {
@@ -28,16 +30,24 @@ interface Finding {
   part: keyof typeof PARTS;
   reason: string;
   symbols?: string[];
+  /** How many of the affected names it uses. */
+  uses?: number;
 }
 
 /** The changed files with their changed symbols, then what uses those symbols, and the tests of both. */
 export function proposeForBranch(changes: readonly FileChange[], index: CodeIndex, graph: ImportGraph): Proposal[] {
   const finder = new DependentFinder(index, graph);
-  const findings = changes.flatMap((change) => [...findingsOf(change, index, finder), ...strandedBy(change, finder)]);
+  const unresolving = graph.files().filter(({ unresolved }) => unresolved.length > 0);
+  const findings = changes.flatMap((change) => [
+    ...findingsOf(change, index, finder),
+    ...strandedFindings(change, unresolving),
+  ]);
   findings.push(...namesakeTests(findings, graph));
 
   const proposals = new Map<string, Proposal>();
-  findings.sort((a, b) => PARTS[b.part].score - PARTS[a.part].score || byCodeUnit(a.path, b.path));
+  findings.sort(
+    (a, b) => PARTS[b.part].score - PARTS[a.part].score || (b.uses ?? 0) - (a.uses ?? 0) || byCodeUnit(a.path, b.path),
+  );
   for (const { path, part, reason, symbols = [] } of findings) {
     const reasons = proposals.get(path)?.reasons;
     if (!reasons) proposals.set(path, { path, ...PARTS[part], reasons: [reason], symbols });
@@ -67,16 +77,21 @@ function findingsOf(change: FileChange, index: CodeIndex, finder: DependentFinde
     ...users.map(({ path: user, names }): Finding => {
       const isTest = index.records.get(user)?.kind === 'test';
       const reason = names.length > 0 ? `uses ${listed(names, NAMED_SYMBOLS)} of ${path}` : `imports ${path}`;
-      return { path: user, part: isTest ? 'otherTest' : 'dependent', reason: isTest ? `test that ${reason}` : reason };
+      return {
+        path: user,
+        part: isTest ? 'otherTest' : 'dependent',
+        reason: isTest ? `test that ${reason}` : reason,
+        uses: names.length,
+      };
     }),
   ];
 }
 
-function strandedBy({ path, status, from }: FileChange, finder: DependentFinder): Finding[] {
+function strandedFindings({ path, status, from }: FileChange, records: readonly FileRecord[]): Finding[] {
   const gone = status === 'deleted' ? path : from;
   if (gone === undefined) return [];
   const reason = `still imports ${gone}, which was ${from ? `renamed to ${path}` : 'deleted'}`;
-  return finder.strandedBy(gone).map((importer) => ({ path: importer, part: 'stranded', reason }));
+  return strandedBy(gone, records).map((importer) => ({ path: importer, part: 'stranded', reason }));
 }
 
 /** The tests that are named after a changed file or a dependent, whether or not they import it. */
