@@ -54,6 +54,9 @@ describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
   test('a typed command changes the selection, and its arguments reach no shell', async () => {
     const odd = "it's $(touch ran).ts";
     const { project, open } = await connected(driver, { [odd]: 'export {};\n' });
+    // Some agents also read the files that are meant for others.
+    project.ok('connect', 'codex');
+    project.ok('connect', 'claude');
     await (await open()).command(`codebase enable "${odd}"`);
     expect(project.json('list').resources).toMatchObject([{ name: odd }]);
     expect(project.read('ran')).toBeUndefined();

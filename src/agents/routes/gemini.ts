@@ -58,7 +58,7 @@ function wiring({ program, flags }: Launch): Wiring[] {
 /** Lets bash look at the prompt first, which spares an ordinary one a second start of Node. */
 function onlyForCommands(line: string): string {
   if (process.platform === 'win32') return line;
-  return `payload=$(cat); [[ $payload =~ '"/'(codebase|graph) ]] && printf %s "$payload" | ${line}`;
+  return `read -rd '' payload; [[ $payload =~ '"/'(codebase|graph) ]] && printf %s "$payload" | ${line}`;
 }
 
 function readEvent(payload: Payload): HookEvent | undefined {

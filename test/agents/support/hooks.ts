@@ -22,7 +22,7 @@ export async function runHook(command, input, { shell = '/bin/sh', ...options })
 
 /** One conversation with an agent. `schedule` decides in which order, and whether, an event's hooks are run. */
 export function conversation(root, agent, { id = randomUUID(), cwd = root, env = {}, promptIds = true } = {}) {
-  const options = { cwd, env: { ...process.env, CLAUDE_PROJECT_DIR: root, ...env } };
+  const options = { cwd, env: { ...process.env, CLAUDE_PROJECT_DIR: root, TMPDIR: process.env.TEST_SCRATCH, ...env } };
   const together = (runs) => Promise.all(runs.map((run) => run()));
 
   async function fire(event, fields, schedule = together) {

@@ -28,6 +28,7 @@ export async function makeSandbox(cwd) {
         PATH: `${dirname(process.execPath)}:/usr/bin:/bin`,
         HOME: home.root,
         PWD: cwd,
+        TMPDIR: process.env.TEST_SCRATCH,
         SHELL: '/bin/bash',
         CODEBASE_TUI_CACHE_DIR: process.env.CODEBASE_TUI_CACHE_DIR,
         ...env,
