@@ -1,0 +1,47 @@
+import { mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { openWorkspace } from '../../src/index.js';
+import { makeProject } from './project.js';
+
+/** A project with its workspace and default session open. They close when the test ends. */
+export async function openProject(files, { git = false, watch = false, ...options } = {}) {
+  const project = makeProject(files, { git });
+  const workspace = await openWorkspace(project.root, options);
+  onTestFinished(() => workspace.close());
+  const session = await workspace.session();
+  if (watch) {
+    await workspace.watch();
+    await workspace.idle();
+  }
+  return { ...project, workspace, session, text: async () => (await session.context()).text };
+}
+
+/** The context and the graph that a process with no index at all gives. */
+export async function coldRun(root) {
+  const cache = process.env.CODEBASE_TUI_CACHE_DIR;
+  process.env.CODEBASE_TUI_CACHE_DIR = mkdtempSync(join(process.env.TEST_SCRATCH, 'cold-'));
+  const workspace = await openWorkspace(root);
+  try {
+    return { text: (await (await workspace.session()).context()).text, graph: await workspace.graph.export() };
+  } finally {
+    await workspace.close();
+    process.env.CODEBASE_TUI_CACHE_DIR = cache;
+  }
+}
+
+/** A module of `count` small functions. */
+export function functions(prefix, count) {
+  return Array.from({ length: count }, (_, n) => `export function ${prefix}${n}(input: number) {\n  const doubled = input * 2;\n  return doubled + ${n};\n}\n`).join('');
+}
+
+export const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');
+
+/** The same text as people's editors save it. */
+export const SAVED_FORMS = {
+  BOM: (text) => `\ufeff${text}`,
+  CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  'UTF-16': (text) => utf16(text.replaceAll('\n', '\r\n')),
+  'UTF-16 big-endian': (text) => utf16(text).swap16(),
+  'UTF-16 without a BOM': (text) => Buffer.from(text, 'utf16le'),
+};

@@ -1,0 +1,168 @@
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { start } from '../support/processes.js';
+import { makeProject } from '../support/project.js';
+import { coldRun, openProject } from '../support/workspace.js';
+
+async function watched(files, options = { git: true }) {
+  const project = await openProject(files, { ...options, watch: true });
+  await project.session.enable(['.'], { level: 'whole' });
+  await project.workspace.idle();
+  return { ...project, shows: (text) => expect.poll(project.context).toContain(text), drops: (text) => expect.poll(project.context).not.toContain(text) };
+}
+
+test.each([true, false])('edits, new files, renames and deletions reach the context (git: %s)', async (git) => {
+  const { write, sh, shows, drops } = await watched({ 'src/a.ts': 'let one;\n' }, { git });
+  write({ 'src/a.ts': 'let two;\n' });
+  await shows('let two;');
+  sh("echo 'let three;' > src/.a.tmp; mv src/.a.tmp src/a.ts");
+  await shows('let three;');
+  write({ 'src/new/deep/b.ts': 'let four;\n' });
+  await shows('let four;');
+  sh('mv src/new src/moved');
+  await shows('src/moved/deep/b.ts');
+  write({ 'src/moved/deep/b.ts': 'let five;\n' });
+  await shows('let five;');
+  sh('rm -r src && mkdir src');
+  await drops('let three;');
+  write({ 'src/c.ts': 'let six;\n' });
+  await shows('let six;');
+});
+
+test('a branch switch is one rewrite and equals a cold run, as does an edit that keeps size and time', async () => {
+  const project = await watched({ 'a.ts': 'export function one() {}\n' });
+  project.commit();
+  project.sh("git checkout -qb side; echo 'export function two() {}' > a.ts; for n in $(seq 60); do echo \"import './a';\" > n$n.ts; done");
+  project.commit();
+  await project.shows('n60.ts');
+  await project.workspace.idle();
+  const revisions = new Set();
+  project.workspace.on('session', ({ rendered }) => revisions.add(rendered.revision));
+  project.sh('git checkout -q main');
+  await project.shows('function one');
+  await project.workspace.idle();
+  expect(revisions.size).toBe(1);
+  expect(project.context()).toBe((await coldRun(project.root)).text);
+  project.sh("cp -p a.ts .git/old; sed 's/one/six/' .git/old > a.ts; touch -r .git/old a.ts");
+  await project.shows('function six');
+  project.sh('rm a.ts; git restore a.ts');
+  await project.shows('function one');
+});
+
+test('a folder that is no longer ignored is listed and watched', async () => {
+  const { write, sh, shows, drops, workspace } = await watched({ '.gitignore': 'gen/\nforced.ts\n', 'gen/a.ts': 'let one;\n', 'forced.ts': 'let forced;\n' });
+  sh('git add -f forced.ts');
+  await shows('let forced;');
+  write({ '.gitignore': '' });
+  await shows('let one;');
+  await workspace.idle();
+  write({ 'gen/a.ts': 'let two;\n' });
+  await shows('let two;');
+  write({ '.aiignore': 'gen\n' });
+  await drops('let two;');
+});
+
+test('config edits apply at once, and a broken one keeps the last good settings', async () => {
+  const { write, shows, drops, workspace, session } = await watched({ 'a.ts': 'let one;\n', 'prompts/SOUL.md': 'Soul text.' });
+  write({ 'codebase.config.json': '{ "ignore": ["a.ts"], "budget": 5000, "identity": { "projectDir": "prompts" } }' });
+  await drops('let one;');
+  await shows('## SOUL.md');
+  write({ 'codebase.config.json': '{ "budget": ' });
+  await shows('The config has an error');
+  expect([workspace.notices[0], session.budget]).toEqual([expect.stringContaining('codebase.config.json'), 5000]);
+  write({ 'codebase.config.json': '{}' });
+  await shows('let one;');
+  expect(workspace.notices).toEqual([]);
+});
+
+test('identity files and the picks of another process show with no call', async () => {
+  const { write, ok, sh, shows, session, workspace } = await watched({ 'a.ts': 'let one;\n' });
+  write({ '.codebuddy/SOUL.md': 'Be kind.' });
+  await shows('## SOUL.md\n\nBe kind.');
+  ok('set', 'a.ts');
+  await expect.poll(() => session.state.show()).toBe('a.ts (whole)');
+  await workspace.idle();
+  sh('rm -r .codebase');
+  await shows('let one;');
+});
+
+test('after any run of changes the live result equals a cold run', async () => {
+  const path = fc.constantFrom('a.ts', 'b.ts', 'lib/b.ts', 'lib/index.ts', 'lib/deep/c.ts', 'pkg/m.py', 'pkg/__init__.py');
+  const content = fc.constantFrom("import './b';", "import './lib';\nexport class A {}", "export * from '../a';", 'export function f( {', 'from . import m', "import '@/b';", '');
+  const folder = fc.constantFrom('lib', 'pkg', 'lib/deep');
+  const change = fc.oneof(
+    { weight: 4, arbitrary: fc.tuple(fc.constant('write'), path, content) },
+    fc.tuple(fc.constant('write'), fc.constant('tsconfig.json'), fc.constantFrom('{"compilerOptions":{"paths":{"@/*":["./lib/*"]}}}', '{}')),
+    fc.tuple(fc.constant('write'), fc.constant('.gitignore'), fc.constantFrom('lib/', 'b.ts', '')),
+    fc.tuple(fc.constant('remove'), fc.oneof(path, folder)),
+    fc.tuple(fc.constant('rename'), path, path),
+    fc.tuple(fc.constant('pause'), fc.integer({ min: 0, max: 40 })),
+  );
+  const project = await watched({ 'keep.ts': "import './a';\n" });
+  await project.session.enable([{ name: '.', level: 'map' }]);
+  const actions = {
+    write: (file, text) => project.write({ [file]: `${text}\n` }),
+    remove: (file) => rmSync(project.path(file), { recursive: true, force: true }),
+    pause: (ms) => sleep(ms),
+    rename(from, to) {
+      mkdirSync(dirname(project.path(to)), { recursive: true });
+      if (project.read(from) !== undefined) renameSync(project.path(from), project.path(to));
+    },
+  };
+  await fc.assert(
+    fc.asyncProperty(fc.array(change, { minLength: 3, maxLength: 10 }), async (changes) => {
+      for (const [action, ...args] of changes) await actions[action](...args);
+      const cold = await coldRun(project.root);
+      await expect.poll(project.context).toBe(cold.text);
+      expect(await project.workspace.graph.export()).toEqual(cold.graph);
+    }),
+    { seed: 4, numRuns: 15, endOnFailure: true },
+  );
+});
+
+test.runIf(process.platform === 'linux')('the watches follow the folders that count, not the files or what is ignored', async () => {
+  const project = makeProject({ '.gitignore': 'node_modules/\n' }, { git: true });
+  project.sh('mkdir -p src node_modules/dep{1..300}; touch src/file{1..300}.ts node_modules/dep1/index.js');
+  project.ok('enable', 'src/file1.ts');
+  const { child } = start(project, ['watch']);
+  const info = `/proc/${child.pid}/fdinfo`;
+  const watches = () => readdirSync(info).flatMap((fd) => readFileSync(`${info}/${fd}`, 'utf8').match(/^inotify/gm) ?? []).length;
+  await expect.poll(watches).toBeGreaterThan(3);
+  project.write({ 'src/file1.ts': 'let seen;\n' });
+  await expect.poll(project.context).toContain('let seen;');
+  await expect.poll(watches).toBeLessThan(20);
+});
+
+test('two keepers of one project never feed on their own output', async () => {
+  const project = makeProject({ 'a.ts': 'let one;\n' }, { git: true });
+  project.ok('enable', '.', '--as', 'whole');
+  const keepers = [start(project, ['watch']), start(project, ['watch'])];
+  project.write({ 'a.ts': 'let two;\n' });
+  await expect.poll(project.context).toContain('let two;');
+  const [revision] = /(?<=revision )\w+/.exec(project.context());
+  for (const keeper of keepers) await expect.poll(() => keeper.stdout).toContain(revision);
+  const written = () => ['context.md', 'context.json', 'session.json'].map((name) => statSync(project.path(`.codebase/${name}`)).mtimeMs);
+  const before = written();
+  // Nothing can be waited for here: the point is that nothing happens.
+  await sleep(2000);
+  expect(written()).toEqual(before);
+  expect(project.context()).not.toContain('.codebase');
+  keepers[0].child.kill('SIGTERM');
+  expect(await keepers[0].exit).toBe(0);
+});
+
+test("watching never gets in the way of the user's commits", async () => {
+  const project = makeProject({ 'a.ts': '' }, { git: true });
+  project.commit();
+  project.ok('enable', '.', '--as', 'whole');
+  const keeper = start(project, ['watch']);
+  await expect.poll(() => keeper.stdout).toContain('revision');
+  project.sh('for n in $(seq 100); do echo "let v$n;" > a.ts; git add -A; git commit -qm $n; done; touch a.ts');
+  const index = project.sh('cksum .git/index');
+  await expect.poll(project.context).toContain('let v100;');
+  project.ok('graph');
+  expect([project.sh('git rev-list --count HEAD'), project.sh('cksum .git/index')]).toEqual(['101\n', index]);
+});
