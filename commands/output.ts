@@ -22,7 +22,7 @@ export function formatReport({ json, text }: Pick<Report, 'json' | 'text'>, asJs
 /** Resolves once all of it has left the process. A reader that stops early is no failure. */
 export function print(text: string): Promise<void> {
   return new Promise((resolve, reject) => {
-    if (process.stdout.listenerCount('error') === 0) process.stdout.on('error', () => undefined);
+    process.stdout.off('error', leaveToCallback).on('error', leaveToCallback);
     process.stdout.write(text, (error) => (error && codeOf(error) !== 'EPIPE' ? reject(error) : resolve()));
   });
 }
@@ -55,3 +55,5 @@ export function aligned(rows: readonly (readonly string[])[]): string {
     /^[\d,]+$/.test(cell) ? cell.padStart(widths[at] ?? 0) : cell.padEnd(widths[at] ?? 0);
   return cells.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
+
+function leaveToCallback(): void {}

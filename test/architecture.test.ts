@@ -3,7 +3,25 @@ import { beforeAll, expect, test } from 'vitest';
 import { openWorkspace } from '../src/index.js';
 
 /** A layer may import only those after it. */
-const LAYERS = ['commands', 'components', 'src/index.ts', ...['workspace', 'agents', 'context', 'suggest', 'graph', 'store', 'languages', 'selection', 'identity', 'config', 'files', 'base'].map((name) => `src/${name}`)];
+const LAYERS = [
+  'commands',
+  'components',
+  'src/index.ts',
+  ...[
+    'workspace',
+    'agents',
+    'context',
+    'suggest',
+    'graph',
+    'store',
+    'languages',
+    'selection',
+    'identity',
+    'config',
+    'files',
+    'base',
+  ].map((name) => `src/${name}`),
+];
 const layerOf = (path) => LAYERS.findIndex((layer) => path === layer || path.startsWith(`${layer}/`));
 
 let graph;
@@ -29,9 +47,13 @@ test('nothing imports in a circle, and every import resolves', () => {
 });
 
 test('no command calls another', () => {
-  const verbs = new Set(graph.edges.filter(({ from, kind }) => from === 'commands/table.ts' && kind === 'dynamic').map(({ to }) => to));
+  const verbs = new Set(
+    graph.edges.filter(({ from, kind }) => from === 'commands/table.ts' && kind === 'dynamic').map(({ to }) => to),
+  );
   expect(verbs.size).toBeGreaterThan(20);
-  expect(graph.edges.filter(({ from, to }) => verbs.has(to) && from.startsWith('commands/') && from !== 'commands/table.ts')).toEqual([]);
+  expect(
+    graph.edges.filter(({ from, to }) => verbs.has(to) && from.startsWith('commands/') && from !== 'commands/table.ts'),
+  ).toEqual([]);
 });
 
 test.each([
@@ -43,7 +65,9 @@ test.each([
   [/^(typescript|oxc-parser)/, /^src\/languages\/typescript\//],
   [/^commander/, /^commands\/parse-command\.ts/],
 ])('%s has one home', (dependency, home) => {
-  const users = externals.filter(({ external }) => external.some((name) => dependency.test(name))).map(({ path }) => path);
+  const users = externals
+    .filter(({ external }) => external.some((name) => dependency.test(name)))
+    .map(({ path }) => path);
   expect(users).not.toEqual([]);
   expect(users.filter((path) => !home.test(path))).toEqual([]);
 });

@@ -1,6 +1,22 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, messageOf, UserError } from '../base/errors.js';
+import { TIMING } from '../base/timing.js';
+
+const TEMPORARY = '.unsaved';
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOSPC: 'the disk is full. Free some space',
@@ -28,19 +44,44 @@ export class NotSavedError extends UserError {
 export async function replaceFile(path: string, content: string | Buffer, { durable = true } = {}): Promise<boolean> {
   const bytes = Buffer.from(content);
   if (holds(path, bytes)) return false;
-  const { default: writeFileAtomic } = await import('write-file-atomic');
+  // By hand, because write-file-atomic takes a short write on a full disk for a whole one and renames it into place.
+  const target = existsSync(path) ? realpathSync.native(path) : path;
+  const temporary = `${target}.${process.pid}-${Math.random().toString(36).slice(2, 8)}${TEMPORARY}`;
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, bytes, { fsync: durable });
+    mkdirSync(dirname(target), { recursive: true });
+    const old = statSync(target, { throwIfNoEntry: false });
+    writeFileSync(temporary, bytes, { flag: 'wx', flush: durable, mode: old?.mode });
+    if (old) chmodSync(temporary, old.mode);
+    if (old && process.getuid?.() === 0) chownSync(temporary, old.uid, old.gid);
+    await renameOver(temporary, target);
     return true;
   } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
     throw new NotSavedError(path, error);
+  }
+}
+
+/** Removes what killed writers left in a folder. The caller holds the lock under which it is written. */
+export function removeLeftovers(folder: string): void {
+  for (const name of readdirSync(folder)) if (name.endsWith(TEMPORARY)) rmSync(join(folder, name), { force: true });
+}
+
+/** Windows refuses to replace a file for as long as a reader has it open. */
+async function renameOver(from: string, to: string): Promise<void> {
+  for (let tries = process.platform === 'win32' ? 20 : 1; ; tries--) {
+    try {
+      return renameSync(from, to);
+    } catch (error) {
+      if (tries === 1) throw error;
+      await sleep(TIMING.lockRetry);
+    }
   }
 }
 
 function holds(path: string, bytes: Buffer): boolean {
   try {
-    return readFileSync(path).equals(bytes);
+    const stats = statSync(path);
+    return stats.isFile() && stats.size === bytes.length && readFileSync(path).equals(bytes);
   } catch {
     return false;
   }

@@ -5,7 +5,7 @@ import type { FileRecord } from '../store/records.js';
 export const NOT_IMPORTED = 'nothing imports it';
 
 const ASIDE =
-  /(^|\/)(examples?|samples?|demos?|bench(marks?)?|scripts?|tools|docs?|fixtures|testdata|vendor|third_party|\.[^/]+)\//;
+  /(^|\/)(examples?|samples?|demos?|bench(marks?)?|scripts?|tools|docs?|fixtures|testdata|vendor|third_party|\.[^/]+)\/|(^|\/)(gradlew|mvnw)$/;
 
 /** What manifests name, then files with a `main` or a shebang, then source files that nothing imports. */
 export function findEntryPoints(
@@ -27,7 +27,9 @@ export function findEntryPoints(
     const manifest = named.get(path);
     const reason =
       manifest?.reason ??
-      (kind === 'source' ? (entry ?? (isReached(file) || isDeclaration(path) ? undefined : NOT_IMPORTED)) : undefined);
+      (kind === 'source'
+        ? (entry ?? (isReached(file) || isNeverImported(path) ? undefined : NOT_IMPORTED))
+        : undefined);
     if (!reason) return [];
     const strength = (manifest ? 0 : entry ? 1 : 3) + (isAside(path) ? 3 : 0);
     return [{ path, reason, strength, depth: depthOf(path), order: manifest?.order ?? -file.edges.length }];
@@ -41,6 +43,7 @@ export function isAside(path: string): boolean {
   return ASIDE.test(path);
 }
 
-function isDeclaration(path: string): boolean {
-  return /\.(d\.[cm]?ts|pyi|h|hh|hpp|hxx)$/.test(path);
+/** Declarations and C sources are handed to a compiler, so that nothing imports them says nothing. */
+function isNeverImported(path: string): boolean {
+  return /\.(d\.[cm]?ts|pyi|[ch](pp|xx)?|cc|hh)$/.test(path);
 }

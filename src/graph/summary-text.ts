@@ -2,14 +2,14 @@ import { printable } from '../base/printable.js';
 import { abbreviated, counted, grouped, shortened } from '../base/wording.js';
 import type { GraphSummary } from './summary.js';
 
-/** About 500 tokens of paths, judged without loading the tokenizer. */
-const MOST_BYTES = 1500;
+/** Judged roughly, as loading the tokenizer would double the time of a warm `graph summary`. */
+const MOST_TOKENS = 560;
 
 /** The summary as Markdown. Its lists shorten until it fits, however large the project. */
 export function summaryText(summary: GraphSummary): string {
   for (let room = 10; ; room--) {
     const text = withRoom(summary, room);
-    if (room === 0 || weightOf(text) <= MOST_BYTES) return text;
+    if (room === 0 || roughTokens(text) <= MOST_TOKENS) return text;
   }
 }
 
@@ -63,7 +63,9 @@ function withRoom(
   return lines.map(printable).join('\n');
 }
 
-/** Digits, punctuation and other scripts take more tokens for their bytes than words do. */
-function weightOf(text: string): number {
-  return Buffer.byteLength(text) * 0.75 + (text.match(/[^a-z ]/gi)?.length ?? 0) * 1.5;
+/** Runs of lower-case letters are cheap. Any other character, and each byte of another script, may be a token. */
+function roughTokens(text: string): number {
+  const words = text.match(/[ /.-]?[A-Z]?[a-z]{2,}/g) ?? [];
+  const inWords = words.reduce((sum, word) => sum + word.length, 0);
+  return words.reduce((sum, word) => sum + Math.ceil(word.length / 8), Buffer.byteLength(text) - inWords);
 }

@@ -2,8 +2,6 @@ import { UsageError, UserError } from '../base/errors.js';
 import { counted } from '../base/wording.js';
 import { meaningsOf } from '../files/inside.js';
 import type { ProjectFiles } from '../files/project-files.js';
-import type { CodeSymbol } from '../languages/facts.js';
-import { declarationsAt } from '../languages/symbols.js';
 import type { Registry } from './coverage.js';
 import { isPattern, matchPattern } from './patterns.js';
 import { levelNamed, linesOf, type Pick, type PickRequest } from './picks.js';
@@ -15,7 +13,8 @@ export interface Vocabulary {
   registry: Registry;
   /** A path is tried from here, then from the root. */
   cwd?: string;
-  symbolsIn(path: string): Promise<readonly CodeSymbol[]>;
+  /** The full dotted path of the one symbol that `nodePath` names. Throws when there is none. */
+  symbolIn(path: string, nodePath: string): Promise<string>;
   linesIn(path: string): number;
 }
 
@@ -84,7 +83,7 @@ async function fragmentPick(name: string, vocabulary: Vocabulary): Promise<Pick[
   return [];
 }
 
-async function fragmentIn(path: string, fragment: string, { symbolsIn, linesIn }: Vocabulary): Promise<Pick> {
+async function fragmentIn(path: string, fragment: string, { symbolIn, linesIn }: Vocabulary): Promise<Pick> {
   const lines = linesOf(fragment);
   if (lines) {
     const { start, end } = lines;
@@ -96,6 +95,5 @@ async function fragmentIn(path: string, fragment: string, { symbolsIn, linesIn }
     }
     return { name: `${path}#L${start}${end > start ? `-${end}` : ''}`, kind: 'lines', path, level: 'whole' };
   }
-  const [found] = declarationsAt(await symbolsIn(path), fragment, path);
-  return { name: `${path}#${found?.nodePath}`, kind: 'symbol', path, level: 'whole' };
+  return { name: `${path}#${await symbolIn(path, fragment)}`, kind: 'symbol', path, level: 'whole' };
 }

@@ -7,7 +7,7 @@ import { fromRoot } from '../files/inside.js';
 import { withLock } from '../files/lock.js';
 import { readText } from '../files/read.js';
 import { prepareStateFolder, refuseLinks, removeIfIrregular } from '../files/state-folder.js';
-import { NotSavedError, replaceFile } from '../files/write.js';
+import { NotSavedError, removeLeftovers, replaceFile } from '../files/write.js';
 import { NewerSessionError } from './format.js';
 import { DEFAULT_SESSION, isSessionName, type SessionPaths, STATE_FOLDER, sessionPaths } from './session-paths.js';
 import type { CodeBaseState } from './state.js';
@@ -78,6 +78,7 @@ export class SessionFile {
     const steps = history.map((step) => `\n    ${JSON.stringify(step)}`).join(',');
     // The picks are laid out for reading, and each step of the history takes one line.
     const text = `${JSON.stringify(current, null, 2).slice(0, -2)},\n  "history": [${steps && `${steps}\n  `}]\n}\n`;
+    removeLeftovers(this.paths.folder);
     await replaceFile(this.paths.session, text);
     this.text = text;
     return notice;

@@ -2,6 +2,7 @@ import { messageOf } from '../base/errors.js';
 import { isWithin } from '../base/paths.js';
 import { meaningsOf } from '../files/inside.js';
 import { countLines } from '../languages/parse.js';
+import { declarationsAt } from '../languages/symbols.js';
 import { filesOf, type Registry } from '../selection/coverage.js';
 import { readRequest, type Vocabulary } from '../selection/names.js';
 import {
@@ -109,9 +110,9 @@ export class PickReader {
       files,
       cwd,
       registry: this.registry,
-      async symbolsIn(path) {
+      async symbolIn(path, nodePath) {
         const outline = await index.recovering(() => index.outline(path));
-        return 'symbols' in outline ? outline.symbols : [];
+        return declarationsAt('symbols' in outline ? outline.symbols : [], nodePath, path)[0]?.nodePath ?? nodePath;
       },
       linesIn(path) {
         const read = sources.text(path);

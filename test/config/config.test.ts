@@ -5,9 +5,19 @@ import { userConfigFile } from '../../src/files/user-folders.js';
 import { makeProject } from '../support/project.js';
 import { SAVED_FORMS } from '../support/workspace.js';
 
-const FILES = { 'src/a.ts': 'export function alpha() {}\n', 'src/a.test.ts': 'test();\n', 'one.json': '{}\n', 'lock.json': '[]\n' };
-const withConfig = (config, files = FILES) => makeProject({ ...files, 'codebase.config.json': typeof config === 'string' || Buffer.isBuffer(config) ? config : JSON.stringify(config) });
-const picksOf = (project, ...flags) => project.json('list', ...flags).resources.map(({ name, level }) => `${name} ${level}`);
+const FILES = {
+  'src/a.ts': 'export function alpha() {}\n',
+  'src/a.test.ts': 'test();\n',
+  'one.json': '{}\n',
+  'lock.json': '[]\n',
+};
+const withConfig = (config, files = FILES) =>
+  makeProject({
+    ...files,
+    'codebase.config.json': typeof config === 'string' || Buffer.isBuffer(config) ? config : JSON.stringify(config),
+  });
+const picksOf = (project, ...flags) =>
+  project.json('list', ...flags).resources.map(({ name, level }) => `${name} ${level}`);
 
 function setUserConfig(config) {
   mkdirSync(dirname(userConfigFile()), { recursive: true });
@@ -29,21 +39,27 @@ test('resources have items, globs or their name for a path', () => {
   expect(project.context().match(/(?<=Complete contents of file: ).*/g)).toEqual(['one.json']);
 });
 
-test.each(Object.entries(SAVED_FORMS))('a config with comments, saved as %s, is read and keeps its form when edited', (_name, saved) => {
-  const project = withConfig(saved('{\n  // ours\n  "codebase": {\n    "budget": 900,\n  },\n}\n'));
-  expect(project.json('enable', 'src').budget).toBe(900);
-  project.ok('preset', 'save', 'mine');
-  project.ok('clear');
-  project.ok('preset', 'load', 'mine');
-  expect(picksOf(project)).toEqual(['src map']);
-  expect(project.read('codebase.config.json').replaceAll('\0', '')).toContain('// ours');
-});
+test.each(Object.entries(SAVED_FORMS))(
+  'a config with comments, saved as %s, is read and keeps its form when edited',
+  (_name, saved) => {
+    const project = withConfig(saved('{\n  // ours\n  "codebase": {\n    "budget": 900,\n  },\n}\n'));
+    expect(project.json('enable', 'src').budget).toBe(900);
+    project.ok('preset', 'save', 'mine');
+    project.ok('clear');
+    project.ok('preset', 'load', 'mine');
+    expect(picksOf(project)).toEqual(['src map']);
+    expect(project.read('codebase.config.json').replaceAll('\0', '')).toContain('// ours');
+  },
+);
 
 test.each([
   ['{ "budget": "big" }', /codebase\.config\.json: budget: .*expected number/],
   ['{ "budgte": 1 }', /budgte: unknown key\. Did you mean budget\?/],
   ['{\n "budget" 1 }', /colon expected at line 2/],
-  ['{ "resources": { "a": { "type": "repoMap", "items": [{ "path": ".", "include": "(" }] } } }', /resources\.a\.items\.0\.include: Invalid regular/],
+  [
+    '{ "resources": { "a": { "type": "repoMap", "items": [{ "path": ".", "include": "(" }] } } }',
+    /resources\.a\.items\.0\.include: Invalid regular/,
+  ],
   ['[]', /top level/],
 ])('the broken config %j names its cause and changes nothing', (config, cause) => {
   const project = makeProject(FILES);
@@ -57,13 +73,23 @@ test.each([
 });
 
 test('a pattern that backtracks without end is refused', () => {
-  const project = withConfig({ resources: { slow: { type: 'fileTree', items: [{ path: '.', include: '^(a+)+$' }] } } }, { [`${'a'.repeat(60)}.ts`]: '' });
-  expect(project.run('enable', 'slow')).toMatchObject({ status: 1, stderr: expect.stringMatching(/takes more than 2 s/) });
+  const project = withConfig(
+    { resources: { slow: { type: 'fileTree', items: [{ path: '.', include: '^(a+)+$' }] } } },
+    { [`${'a'.repeat(60)}.ts`]: '' },
+  );
+  expect(project.run('enable', 'slow')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/takes more than 2 s/),
+  });
 });
 
 test("a new session starts with the defaults and its agent's resources", () => {
   const project = withConfig({
-    resources: { src: { type: 'fileTree' }, 'data/one': { type: 'wholeFile', globs: ['one.json'] }, 'data/lock': { type: 'fileTree', globs: ['lock.json'] } },
+    resources: {
+      src: { type: 'fileTree' },
+      'data/one': { type: 'wholeFile', globs: ['one.json'] },
+      'data/lock': { type: 'fileTree', globs: ['lock.json'] },
+    },
     agentDefaults: { enabledResources: ['src'] },
     agents: { checker: { enabledResources: ['data/*'] } },
   });
@@ -83,7 +109,8 @@ test("only the user's own config reaches outside the root", () => {
   const project = withConfig({ ...config, allowSecrets: ['/**'] }, { ...FILES, '.env': 'A=FAR_SECRET\n' });
   const { stderr } = project.run('enable', 'far', '.env');
   expect(project.context() + project.ok('graph', 'list')).not.toMatch(/FAR_|far\.ts/);
-  for (const key of ['autoIndexPath', 'allowSecrets', 'identity.globalDir', 'identity.projectDir', 'resources.far']) expect(stderr).toContain(key);
+  for (const key of ['autoIndexPath', 'allowSecrets', 'identity.globalDir', 'identity.projectDir', 'resources.far'])
+    expect(stderr).toContain(key);
 
   project.sh('rm codebase.config.json');
   setUserConfig({ ...config, allowSecrets: [project.path('.env')] });
@@ -94,7 +121,9 @@ test("only the user's own config reaches outside the root", () => {
 test('links in place of our own files are never followed', () => {
   const outside = makeProject({ 'precious.txt': 'precious\n' });
   const project = makeProject(FILES);
-  project.sh(`mkdir .codebase; for f in context.md context.json .gitignore .mutex; do ln -s ${outside.path('precious.txt')} .codebase/$f; done`);
+  project.sh(
+    `mkdir .codebase; for f in context.md context.json .gitignore .mutex; do ln -s ${outside.path('precious.txt')} .codebase/$f; done`,
+  );
   project.ok('enable', 'src');
   project.sh(`rm -r .codebase; ln -s ${outside.root} .codebase`);
   expect(project.run('enable', 'src').stderr).toMatch(/\.codebase is a link/);

@@ -3,7 +3,12 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { expect, test, vi } from 'vitest';
 import { functions, openProject } from '../support/workspace.js';
 
-const LEAVES = Object.fromEntries(Array.from({ length: 40 }, (_, n) => [`src/area${n % 4}/leaf${n}.ts`, `import '../zcore';\n${functions(`leaf${n}x`, 4 + (n % 9))}`]));
+const LEAVES = Object.fromEntries(
+  Array.from({ length: 40 }, (_, n) => [
+    `src/area${n % 4}/leaf${n}.ts`,
+    `import '../zcore';\n${functions(`leaf${n}x`, 4 + (n % 9))}`,
+  ]),
+);
 const FILES = {
   ...LEAVES,
   'src/zcore.ts': functions('core', 10),
@@ -20,20 +25,39 @@ test('the budget is never exceeded, and is well used when the picks are larger',
   const { workspace } = await openProject(FILES);
   workspace.scanOnce = true;
   const session = await workspace.draft();
-  const name = fc.constantFrom('.', 'src', 'src/area1', 'src/named.ts', 'big/huge.ts', 'big/line.txt', 'big', 'big/huge.ts#huge7', 'big/huge.ts#L100-3000', '**/leaf1*.ts');
-  const picks = fc.array(fc.record({ name, level: fc.constantFrom('tree', 'map', 'whole') }), { minLength: 1, maxLength: 4 });
+  const name = fc.constantFrom(
+    '.',
+    'src',
+    'src/area1',
+    'src/named.ts',
+    'big/huge.ts',
+    'big/line.txt',
+    'big',
+    'big/huge.ts#huge7',
+    'big/huge.ts#L100-3000',
+    '**/leaf1*.ts',
+  );
+  const picks = fc.array(fc.record({ name, level: fc.constantFrom('tree', 'map', 'whole') }), {
+    minLength: 1,
+    maxLength: 4,
+  });
   await fc.assert(
-    fc.asyncProperty(picks, fc.oneof(fc.integer({ min: 1, max: 1000 }), fc.integer({ min: 1000, max: 30_000 })), async (requests, budget) => {
-      await session.setBudget(0);
-      await session.set(requests);
-      const unlimited = session.rendered;
-      await session.setBudget(budget);
-      const { text, tokens, picks: outcomes } = session.rendered;
-      expect(tokens).toBe(countTokens(text));
-      expect(tokens).toBeLessThanOrEqual(budget);
-      if (unlimited.tokens <= budget - 5) expect(text).toBe(unlimited.text);
-      if (budget >= 400 && [...outcomes.values()].some(({ reduced }) => reduced)) expect(tokens).toBeGreaterThanOrEqual(0.85 * budget);
-    }),
+    fc.asyncProperty(
+      picks,
+      fc.oneof(fc.integer({ min: 1, max: 1000 }), fc.integer({ min: 1000, max: 30_000 })),
+      async (requests, budget) => {
+        await session.setBudget(0);
+        await session.set(requests);
+        const unlimited = session.rendered;
+        await session.setBudget(budget);
+        const { text, tokens, picks: outcomes } = session.rendered;
+        expect(tokens).toBe(countTokens(text));
+        expect(tokens).toBeLessThanOrEqual(budget);
+        if (unlimited.tokens <= budget - 5) expect(text).toBe(unlimited.text);
+        if (budget >= 400 && [...outcomes.values()].some(({ reduced }) => reduced))
+          expect(tokens).toBeGreaterThanOrEqual(0.85 * budget);
+      },
+    ),
     { seed: 3, numRuns: 150 },
   );
 });
@@ -43,7 +67,12 @@ test('the least important files step down first, and what was picked by name las
   await session.enable(['src', 'src/named.ts'], { level: 'whole' });
   const picks = session.state.picks;
   await session.setBudget(7500);
-  expect(sentLevels(session.rendered)).toMatchObject({ 'src/named.ts': 'whole', 'src/zhelper.ts': 'whole', 'src/zcore.ts': 'whole', 'src/area3/leaf7.ts': 'map' });
+  expect(sentLevels(session.rendered)).toMatchObject({
+    'src/named.ts': 'whole',
+    'src/zhelper.ts': 'whole',
+    'src/zcore.ts': 'whole',
+    'src/area3/leaf7.ts': 'map',
+  });
   expect(session.rendered.text).toMatch(/Reduced to fit the budget of 7,500 tokens: \d+ to map/);
   await session.setBudget(1150);
   expect(sentLevels(session.rendered)['src/named.ts']).toBe('whole');

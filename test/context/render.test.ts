@@ -1,5 +1,5 @@
-import { countTokens as countO200k } from 'gpt-tokenizer/encoding/o200k_base';
 import fc from 'fast-check';
+import { countTokens as countO200k } from 'gpt-tokenizer/encoding/o200k_base';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { countTokens, RunningCount } from '../../src/context/tokens.js';
@@ -20,7 +20,9 @@ test('the parts stand in their order', async () => {
   const { session, context } = await openProject(FILES);
   await session.enable([{ name: 'docs', level: 'tree' }, 'src', 'main.ts']);
   const [lead, picks] = context().split(/## Codebase Architecture\n\n.*?\n\n/s);
-  expect(lead).toMatch(/^# Codebase context, revision [0-9a-f]{12}\n\n.*\n\n## SOUL\.md\n\nBe brief\.\n\n---\n\n## USER\.md\n\nLikes tabs\.\n\n$/);
+  expect(lead).toMatch(
+    /^# Codebase context, revision [0-9a-f]{12}\n\n.*\n\n## SOUL\.md\n\nBe brief\.\n\n---\n\n## USER\.md\n\nLikes tabs\.\n\n$/,
+  );
   expect(picks).toBe(`// Directory Tree of project files:
 docs/guide.md
 
@@ -60,7 +62,12 @@ test('--no-graph drops the summary alone', () => {
 
 test('no text can close its own fence, in a file or in an identity file', async () => {
   const tricky = '`````\n~~~\n```js\n</file>\n```';
-  const { session, text } = await openProject({ 'a.md': tricky, '```b.ts': 'let b;\n', 'z.ts': 'let z;\n', '.codebuddy/SOUL.md': 'Open:\n````' });
+  const { session, text } = await openProject({
+    'a.md': tricky,
+    '```b.ts': 'let b;\n',
+    'z.ts': 'let z;\n',
+    '.codebuddy/SOUL.md': 'Open:\n````',
+  });
   await session.enable(['a.md', 'z.ts', { name: '```b.ts', level: 'tree' }]);
   const blocks = new MarkdownIt().parse(await text(), {}).filter(({ type }) => type === 'fence');
   expect(blocks.map(({ content }) => content)).toEqual(['Open:\n````\n', `${tricky}\n`, 'let z;\n']);
@@ -76,7 +83,11 @@ test('an identity file is sent once, and can be switched off', async () => {
 });
 
 test('a file that cannot be read is named, and the rest is sent', () => {
-  const project = makeProject({ 'a.ts': 'let locked;\n', 'b.png': Buffer.from([137, 80, 0, 0, 1]), 'c.ts': 'let fine;\n' });
+  const project = makeProject({
+    'a.ts': 'let locked;\n',
+    'b.png': Buffer.from([137, 80, 0, 0, 1]),
+    'c.ts': 'let fine;\n',
+  });
   project.sh('chmod 000 a.ts');
   expect(runUnprivileged(project, ['enable', '.', '--as', 'whole']).status).toBe(0);
   expect(project.context()).toContain('Left out: a.ts (unreadable: permission denied), b.png (binary).');
@@ -84,13 +95,25 @@ test('a file that cannot be read is named, and the rest is sent', () => {
 });
 
 test('secrets reach no output, and each case is named', () => {
-  const project = makeProject({ '.env': 'PASS=INVENTED_A\n', 'db.py': 'def open_db(url="mysql://root:INVENTED_B@db.example.test/shop"):\n    return url\n' }, { git: true });
+  const project = makeProject(
+    {
+      '.env': 'PASS=INVENTED_A\n',
+      'db.py': 'def open_db(url="mysql://root:INVENTED_B@db.example.test/shop"):\n    return url\n',
+    },
+    { git: true },
+  );
   const outputs = ['map', 'whole'].map((level) => {
     project.ok('enable', '.', '--as', level);
     expect(project.context()).toContain('Secrets redacted: db.py:1');
     return project.context() + project.read('.codebase/context.json');
   });
-  for (const args of [['outline', 'db.py'], ['item', 'db.py', 'open_db'], ['outline', '.env'], ['graph', 'file', 'db.py']]) outputs.push(JSON.stringify(project.run(...args, '--json')));
+  for (const args of [
+    ['outline', 'db.py'],
+    ['item', 'db.py', 'open_db'],
+    ['outline', '.env'],
+    ['graph', 'file', 'db.py'],
+  ])
+    outputs.push(JSON.stringify(project.run(...args, '--json')));
   outputs.push(project.sh('cat "$CODEBASE_TUI_CACHE_DIR"/*/index.db* | tr -cd "[:print:]"'));
   expect(outputs.join('')).not.toContain('INVENTED');
   expect(project.context()).toMatch(/Withheld as secret: \.env.*return url/s);
@@ -103,7 +126,9 @@ test('special tokens and long runs are counted as text', () => {
 });
 
 test('counting in pieces equals counting the whole', () => {
-  const piece = fc.array(fc.constantFrom('\n', '\n\n', '//', '/', ' ', '  ', '```', 'word', "'s", '12', '}', '\t', 'é', '\r')).map((bits) => bits.join(''));
+  const piece = fc
+    .array(fc.constantFrom('\n', '\n\n', '//', '/', ' ', '  ', '```', 'word', "'s", '12', '}', '\t', 'é', '\r'))
+    .map((bits) => bits.join(''));
   const running = new RunningCount();
   fc.assert(
     fc.property(fc.array(piece), (pieces) => {

@@ -37,7 +37,12 @@ describe('ignore rules', () => {
   });
 
   test.each(Object.entries(SAVED_FORMS))('ignore files saved as %s count', (_name, saved) => {
-    const ignoring = { '.gitignore': saved('a.ts\n'), '.aiignore': saved('b.ts\n'), 'sub/.codebaseignore': saved('c.ts\n'), 'codebase.config.json': saved('{\n"ignore": ["d.ts"]\n}\n') };
+    const ignoring = {
+      '.gitignore': saved('a.ts\n'),
+      '.aiignore': saved('b.ts\n'),
+      'sub/.codebaseignore': saved('c.ts\n'),
+      'codebase.config.json': saved('{\n"ignore": ["d.ts"]\n}\n'),
+    };
     for (const git of [true, false]) {
       const project = makeProject({ ...ignoring, ...each('a.ts', 'b.ts', 'c.ts', 'sub/c.ts', 'd.ts') }, { git });
       expect(pathsIn(project).filter((path) => path.endsWith('.ts'))).toEqual(['c.ts']);
@@ -51,7 +56,10 @@ describe('ignore rules', () => {
 });
 
 test('submodules and nested clones are entered, and nested worktrees are not', () => {
-  const project = makeProject({ ...each('a.ts', 'clone/b.ts', 'clone/out.js', 'module/c.ts'), 'clone/.gitignore': 'out.js\n' }, { git: true });
+  const project = makeProject(
+    { ...each('a.ts', 'clone/b.ts', 'clone/out.js', 'module/c.ts'), 'clone/.gitignore': 'out.js\n' },
+    { git: true },
+  );
   project.sh(`git -C clone init -q; (cd module; git init -q; git add .; git commit -qm c)
     git add a.ts module 2>/dev/null; git commit -qm c; git worktree add -q other`);
   const listing = project.json('files');
@@ -61,7 +69,9 @@ test('submodules and nested clones are entered, and nested worktrees are not', (
 
 test.each([true, false])('what cannot be read is skipped with its reason (git: %s)', (git) => {
   const project = makeProject(each('fine.ts', 'locked/a.ts'), { git });
-  project.sh('chmod 000 locked; ln -s . here; ln -s me me; ln -s gone lost.ts; ln -s /etc/hostname out.ts; ln -s fine.ts alias.ts; mkfifo fifo.ts package.json; truncate -s 300M film.ts');
+  project.sh(
+    'chmod 000 locked; ln -s . here; ln -s me me; ln -s gone lost.ts; ln -s /etc/hostname out.ts; ln -s fine.ts alias.ts; mkfifo fifo.ts package.json; truncate -s 300M film.ts',
+  );
   const listing = JSON.parse(runUnprivileged(project, ['files', '--json']).stdout);
   const summary = runUnprivileged(project, ['graph', 'summary']);
   project.sh('chmod 755 locked');
@@ -80,7 +90,11 @@ test.each([true, false])('what cannot be read is skipped with its reason (git: %
 });
 
 test('a link is no way around an ignore rule or the secrets gate', () => {
-  const project = makeProject({ '.aiignore': 'private.txt\n', 'private.txt': 'HIDDEN_ONE\n', '.env': 'A=HIDDEN_TWO\n' });
+  const project = makeProject({
+    '.aiignore': 'private.txt\n',
+    'private.txt': 'HIDDEN_ONE\n',
+    '.env': 'A=HIDDEN_TWO\n',
+  });
   project.sh('ln -s private.txt one.txt; ln -s .env two.txt');
   project.ok('enable', '.', '--as', 'whole');
   expect(project.context()).not.toContain('HIDDEN');
@@ -106,7 +120,9 @@ test('20,000 files are listed in full', () => {
 
 test('the root is found upward, and a home folder is refused unless named', () => {
   const project = makeProject({ ...each('deep/er/a.ts'), 'codebase.config.json': '' });
-  expect(JSON.parse(project.ok('enable', 'a.ts', '--json', { cwd: project.path('deep/er') })).resources[0].name).toBe('deep/er/a.ts');
+  expect(JSON.parse(project.ok('enable', 'a.ts', '--json', { cwd: project.path('deep/er') })).resources[0].name).toBe(
+    'deep/er/a.ts',
+  );
   const home = { env: { ...process.env, HOME: project.root } };
   expect(project.run('files', home)).toMatchObject({ status: 1, stderr: expect.stringMatching(/home folder.*-C/) });
   expect(project.run('files', '-C', '.', home).status).toBe(0);

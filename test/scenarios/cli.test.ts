@@ -7,8 +7,21 @@ const FILES = {
   'parse.ts': 'export function parse(a: string): void;\nexport function parse(a: unknown) {}\n',
 };
 
-test.each([[['enabel', 'x']], [['enable']], [['enable', 'parse.ts', '--as', 'all']], [['list', '--loud']], [['budget', 'lots']], [['list', 'extra']], [['list', '--session', '../up']], [['preset', 'save']]])('%j is wrong use: one line and exit 2', (args) => {
-  expect(makeProject(FILES).run(...args)).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(/^codebase-tui: [^\n]+\n$/) });
+test.each([
+  [['enabel', 'x']],
+  [['enable']],
+  [['enable', 'parse.ts', '--as', 'all']],
+  [['list', '--loud']],
+  [['budget', 'lots']],
+  [['list', 'extra']],
+  [['list', '--session', '../up']],
+  [['preset', 'save']],
+])('%j is wrong use: one line and exit 2', (args) => {
+  expect(makeProject(FILES).run(...args)).toEqual({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(/^codebase-tui: [^\n]+\n$/),
+  });
 });
 
 test('help and version', () => {
@@ -23,10 +36,19 @@ test('sessions are apart, and a new one can start as a copy', () => {
   project.ok('enable', 'parse.ts');
   project.ok('budget', '8k');
   const copy = project.json('enable', 'shop', '--session', 'second', '--from', 'default');
-  expect(copy).toMatchObject({ budget: 8000, resources: [{ name: 'parse.ts', level: 'whole' }, { name: 'shop', level: 'map' }] });
+  expect(copy).toMatchObject({
+    budget: 8000,
+    resources: [
+      { name: 'parse.ts', level: 'whole' },
+      { name: 'shop', level: 'map' },
+    ],
+  });
   expect(project.read('.codebase/sessions/second/context.md')).toContain('def total');
   expect(project.context()).not.toContain('def total');
-  expect(project.json('sessions').sessions).toMatchObject([{ name: 'default', picks: 1 }, { name: 'second', picks: 2 }]);
+  expect(project.json('sessions').sessions).toMatchObject([
+    { name: 'default', picks: 1 },
+    { name: 'second', picks: 2 },
+  ]);
   expect(project.run('list', '--session', 'third', '--from', 'secnod').stderr).toContain('Did you mean second?');
 });
 
@@ -52,11 +74,29 @@ test('outline and item', () => {
     file: 'shop/cart.py',
     language: 'python',
     total_lines: 5,
-    symbols: [{ name: 'Cart', kind: 'class', start_line: 1, end_line: 5, signature: 'class Cart(Base)', docstring: 'Things to pay for.', children: [{ name: 'total' }] }],
+    symbols: [
+      {
+        name: 'Cart',
+        kind: 'class',
+        start_line: 1,
+        end_line: 5,
+        signature: 'class Cart(Base)',
+        docstring: 'Things to pay for.',
+        children: [{ name: 'total' }],
+      },
+    ],
   });
-  expect(project.json('item', 'shop/cart.py', 'Cart.total')).toMatchObject({ kind: 'method', start_line: 4, source: '    def total(self):\n        return 0' });
+  expect(project.json('item', 'shop/cart.py', 'Cart.total')).toMatchObject({
+    kind: 'method',
+    start_line: 4,
+    source: '    def total(self):\n        return 0',
+  });
   expect(project.json('item', 'parse.ts', 'parse')).toMatchObject({ start_line: 1, overloads: [{ start_line: 2 }] });
-  for (const args of [['item', 'parse.ts', 'prase'], ['outline', '/etc/passwd'], ['outline', 'gone.ts']]) {
+  for (const args of [
+    ['item', 'parse.ts', 'prase'],
+    ['outline', '/etc/passwd'],
+    ['outline', 'gone.ts'],
+  ]) {
     const { status, stdout } = project.run(...args, '--json');
     expect([status, JSON.parse(stdout)]).toEqual([1, { success: false, error: expect.any(String) }]);
   }
@@ -69,7 +109,9 @@ test('identity set writes the project file and the context', () => {
   expect(project.context()).toContain('## SOUL.md\n\nStay calm.');
   expect(project.ok('identity', 'get', 'SOUL.md')).toBe('Stay calm.\n');
   expect(project.ok('identity', 'show')).toBe('## SOUL.md\n\nStay calm.\n');
-  expect(project.json('identity', 'list').files).toMatchObject([{ name: 'SOUL.md', source: 'project', path: '.codebuddy/SOUL.md' }]);
+  expect(project.json('identity', 'list').files).toMatchObject([
+    { name: 'SOUL.md', source: 'project', path: '.codebuddy/SOUL.md' },
+  ]);
   expect(project.run('identity', 'get', 'USER.md').status).toBe(1);
 });
 

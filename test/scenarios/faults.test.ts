@@ -38,14 +38,17 @@ test('a kill at any write leaves a readable session and no lock in the way', asy
   expect(project.context()).toBe(project.ok('show', 'context'));
 });
 
-test.each(['{ "version": 1, "picks": [{ "na', '', '{ "version": 1, "picks": 7 }', '\0\0\0'])('the damaged session %j is reported and set aside', (damaged) => {
-  const project = makeProject({ ...FILES, '.codebase/session.json': damaged });
-  expect(project.run('list').stderr).toMatch(/session\.json is damaged/);
-  expect(project.read('.codebase/session.json')).toBe(damaged);
-  expect(project.run('enable', 'f1.ts').stderr).toMatch(/kept .* session\.json\.damaged/);
-  expect(project.read('.codebase/session.json.damaged')).toBe(damaged);
-  expect(picked(project)).toEqual(['f1.ts']);
-});
+test.each(['{ "version": 1, "picks": [{ "na', '', '{ "version": 1, "picks": 7 }', '\0\0\0'])(
+  'the damaged session %j is reported and set aside',
+  (damaged) => {
+    const project = makeProject({ ...FILES, '.codebase/session.json': damaged });
+    expect(project.run('list').stderr).toMatch(/session\.json is damaged/);
+    expect(project.read('.codebase/session.json')).toBe(damaged);
+    expect(project.run('enable', 'f1.ts').stderr).toMatch(/kept .* session\.json\.damaged/);
+    expect(project.read('.codebase/session.json.damaged')).toBe(damaged);
+    expect(picked(project)).toEqual(['f1.ts']);
+  },
+);
 
 test('a session of a newer version is reported and never touched', () => {
   const newer = '{ "version": 2, "picks": { "all": true } }';
@@ -61,7 +64,10 @@ test('on a read-only folder a change is not saved, says so, and questions are st
   const project = makeProject(FILES);
   project.ok('enable', 'f0.ts');
   project.sh('chmod -R a-w .');
-  const [change, question] = [runUnprivileged(project, ['enable', 'f1.ts']), runUnprivileged(project, ['show', 'context'])];
+  const [change, question] = [
+    runUnprivileged(project, ['enable', 'f1.ts']),
+    runUnprivileged(project, ['show', 'context']),
+  ];
   project.sh('chmod -R u+w .');
   expect(change).toMatchObject({ status: 1, stderr: expect.stringMatching(/not saved: permission denied/) });
   expect(question).toMatchObject({ status: 0, stdout: project.context() });
@@ -72,9 +78,19 @@ test('when no more bytes can be written, the old files stay whole', () => {
   const project = makeProject(FILES);
   project.ok('enable', 'f0.ts');
   const before = [project.read('.codebase/session.json'), project.context()];
-  const limited = (blocks, args) => spawnSync('bash', ['-c', `trap '' XFSZ; ulimit -f ${blocks}; "$0" "$1" ${args}`, process.execPath, BIN], { cwd: project.root, encoding: 'utf8' });
-  expect(limited(0, 'enable f1.ts')).toMatchObject({ status: 1, stderr: expect.stringMatching(/session\.json was not saved/) });
+  const limited = (blocks, args) =>
+    spawnSync('bash', ['-c', `ulimit -f ${blocks}; "$0" "$1" ${args}`, process.execPath, BIN], {
+      cwd: project.root,
+      encoding: 'utf8',
+    });
+  expect(limited(0, 'enable f1.ts')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/session\.json was not saved/),
+  });
   expect([project.read('.codebase/session.json'), project.context()]).toEqual(before);
-  expect(limited(2, 'enable . --as whole')).toMatchObject({ status: 1, stderr: expect.stringMatching(/context\.md was not saved/) });
+  expect(limited(2, 'enable . --as whole')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/context\.md was not saved/),
+  });
   expect(project.context()).toBe(before[1]);
 });

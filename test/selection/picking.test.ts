@@ -18,11 +18,18 @@ test('a folder is a map and a file is whole, and the more specific pick wins', a
   await session.enable(['src', 'lib/other.ts']);
   await session.enable(['src/api'], { level: 'whole' });
   await session.enable(['src/api/orders.test.ts'], { level: 'tree' });
-  expect(await levels(session)).toEqual({ 'src/cart.ts': 'map', 'src/api/orders.ts': 'whole', 'src/api/orders.test.ts': 'tree', 'lib/other.ts': 'whole' });
+  expect(await levels(session)).toEqual({
+    'src/cart.ts': 'map',
+    'src/api/orders.ts': 'whole',
+    'src/api/orders.test.ts': 'tree',
+    'lib/other.ts': 'whole',
+  });
 });
 
 test('between equals the richer level wins', async () => {
-  const { session } = await openProject(FILES, { config: { resources: { libs: { type: 'wholeFile', items: [{ path: 'lib' }] } } } });
+  const { session } = await openProject(FILES, {
+    config: { resources: { libs: { type: 'wholeFile', items: [{ path: 'lib' }] } } },
+  });
   await session.enable(['libs', 'lib']);
   expect(await levels(session)).toEqual({ 'lib/other.ts': 'whole' });
 });
@@ -54,7 +61,11 @@ test('a pattern gives what a shell would expand it to, and takes in later files 
 
 test('configured names come first, with those below them', async () => {
   const type = 'fileTree';
-  const resources = { 'team/a': { type, items: [{ path: 'lib' }] }, 'team/b/c': { type, items: [{ path: 'src' }] }, teams: { type, items: [] } };
+  const resources = {
+    'team/a': { type, items: [{ path: 'lib' }] },
+    'team/b/c': { type, items: [{ path: 'src' }] },
+    teams: { type, items: [] },
+  };
   const { session } = await openProject(FILES, { config: { resources } });
   for (const name of ['team', 'team/*']) {
     await session.set([name]);
@@ -64,7 +75,11 @@ test('configured names come first, with those below them', async () => {
 
 test('names with brackets are taken literally, also once they are gone', async () => {
   const odd = ['x,y {z}.ts', '-v.ts', 'a#b.ts', 'pages/[[...all]]/view.tsx'];
-  const project = await openProject(Object.fromEntries(['pages/(store)/[id]/view.tsx', 'pages/(store)/i/view.tsx', ...odd].map((path) => [path, 'export {};\n'])));
+  const project = await openProject(
+    Object.fromEntries(
+      ['pages/(store)/[id]/view.tsx', 'pages/(store)/i/view.tsx', ...odd].map((path) => [path, 'export {};\n']),
+    ),
+  );
   project.ok('enable', 'pages/(store)/[id]');
   expect(Object.keys(await levels(project.session))).toEqual(['pages/(store)/[id]/view.tsx']);
   project.sh("rm -r 'pages/(store)/[id]'");
@@ -93,14 +108,18 @@ test('a pick whose file is gone stays, marked, and comes back with it', async ()
   expect(await text()).toContain('Left out: src/cart.ts (missing)');
   await session.disable(['lib/other.ts']);
   write({ 'src/cart.ts': CART });
-  expect((await session.list()).resources).toEqual([{ name: 'src/cart.ts', level: 'whole', tokens: expect.any(Number) }]);
+  expect((await session.list()).resources).toEqual([
+    { name: 'src/cart.ts', level: 'whole', tokens: expect.any(Number) },
+  ]);
 });
 
 describe('symbols and lines', () => {
   test('a symbol is followed through edits', async () => {
     const { session, write, text } = await openProject(FILES);
     await session.enable(['src/cart.ts#total']);
-    expect(await text()).toContain('// Cart.total (lines 2-4) of file: src/cart.ts\n```ts\n  total() {\n    return 41;\n  }\n```');
+    expect(await text()).toContain(
+      '// Cart.total (lines 2-4) of file: src/cart.ts\n```ts\n  total() {\n    return 41;\n  }\n```',
+    );
     write({ 'src/cart.ts': `// one\n// two\n${CART}` });
     expect(await text()).toContain('Cart.total (lines 4-6)');
     expect(await text()).not.toContain('return 42');
@@ -108,7 +127,12 @@ describe('symbols and lines', () => {
     expect(await text()).toContain('src/cart.ts#Cart.total (missing)');
   });
 
-  test.each([[['src/cart.ts#Cart', 'src/cart.ts#Cart.total']], [['src/cart.ts#L1-3', 'src/cart.ts#L2-8']], [['src', 'src/cart.ts#Cart.total']], [['src/cart.ts#Cart.total', 'src/cart.ts']]])('no text is sent twice for %j', async (names) => {
+  test.each([
+    [['src/cart.ts#Cart', 'src/cart.ts#Cart.total']],
+    [['src/cart.ts#L1-3', 'src/cart.ts#L2-8']],
+    [['src', 'src/cart.ts#Cart.total']],
+    [['src/cart.ts#Cart.total', 'src/cart.ts']],
+  ])('no text is sent twice for %j', async (names) => {
     const { session, text } = await openProject(FILES);
     await session.enable(names);
     const context = await text();

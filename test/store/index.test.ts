@@ -8,7 +8,10 @@ import { makeProject } from '../support/project.js';
 import { functions, openProject } from '../support/workspace.js';
 
 const FILES = { 'a.ts': "import './b';\nexport function first() {}\n", 'b.ts': functions('second', 200) };
-const manyFiles = (count) => Object.fromEntries(Array.from({ length: count }, (_, n) => [`m${n}.ts`, `import './m${n + 1}';\n${functions(`m${n}x`, 20)}`]));
+const manyFiles = (count) =>
+  Object.fromEntries(
+    Array.from({ length: count }, (_, n) => [`m${n}.ts`, `import './m${n + 1}';\n${functions(`m${n}x`, 20)}`]),
+  );
 const cache = () => process.env.CODEBASE_TUI_CACHE_DIR;
 const indexFolder = () => join(cache(), readdirSync(cache())[0]);
 
@@ -38,11 +41,19 @@ test('only what changed is parsed again, also across processes', async () => {
 });
 
 test('an edit that keeps size and time is seen, and so is one to an ignored manifest', () => {
-  const project = makeProject({ ...FILES, '.gitignore': 'tsconfig.json\n', 'c.ts': "import '@/b';\n" }, { git: true });
+  const project = makeProject(
+    {
+      ...FILES,
+      '.gitignore': 'generated.json\n',
+      'tsconfig.json': '{ "extends": "./generated.json" }',
+      'c.ts': "import '@/b';\n",
+    },
+    { git: true },
+  );
   project.ok('index');
   project.sh("cp -p a.ts .git/old; sed 's/first/fresh/' .git/old > a.ts; touch -r .git/old a.ts");
   expect(project.json('graph', 'file', 'a.ts').functions).toEqual(['fresh']);
-  project.write({ 'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }' });
+  project.write({ 'generated.json': '{ "compilerOptions": { "paths": { "@/*": ["./*"] } } }' });
   expect(project.json('graph', 'deps', 'c.ts').imports).toEqual([{ path: 'b.ts', kind: 'value' }]);
   project.write({ 'tsconfig.json': '{ broken' });
   expect(project.run('graph', 'summary').stderr).toContain('tsconfig.json');
@@ -61,14 +72,17 @@ test.each([
   expect(project.json('graph', 'file', 'b.ts')).toEqual(before);
 });
 
-test.each(['PRAGMA user_version = 7', "UPDATE outlines SET outline = '{'", 'DROP TABLE records', 'DELETE FROM meta'])('an index after %j is rebuilt', (sql) => {
-  const project = makeProject(FILES);
-  const before = project.json('graph', 'file', 'b.ts');
-  const database = new Database(join(indexFolder(), 'index.db'));
-  database.exec(sql);
-  database.close();
-  expect(project.json('graph', 'file', 'b.ts')).toEqual(before);
-});
+test.each(['PRAGMA user_version = 7', "UPDATE outlines SET outline = '{'", 'DROP TABLE records', 'DELETE FROM meta'])(
+  'an index after %j is rebuilt',
+  (sql) => {
+    const project = makeProject(FILES);
+    const before = project.json('graph', 'file', 'b.ts');
+    const database = new Database(join(indexFolder(), 'index.db'));
+    database.exec(sql);
+    database.close();
+    expect(project.json('graph', 'file', 'b.ts')).toEqual(before);
+  },
+);
 
 test('a killed run resumes where it stopped', async () => {
   const project = await openProject(manyFiles(1500));
@@ -122,7 +136,10 @@ test('huge, minified and deep files cost no other file its outline', () => {
     'nested.py': `x = ${'['.repeat(100_000)}\n`,
     'large.go': `package large\n${'// filler line of a very large file\n'.repeat(130_000)}`,
   });
-  expect(project.json('index').unparsed).toContainEqual({ path: 'large.go', reason: expect.stringMatching(/over 4 MiB/) });
+  expect(project.json('index').unparsed).toContainEqual({
+    path: 'large.go',
+    reason: expect.stringMatching(/over 4 MiB/),
+  });
   expect(project.json('outline', 'fine.ts').symbols).toHaveLength(1);
   expect(project.json('outline', 'sum.js').symbols[0].name).toBe('sum');
   const packed = project.json('outline', 'packed.js');

@@ -21,6 +21,10 @@ export function start(project, args, options = {}) {
  */
 export function runUnprivileged(project, args) {
   const asRoot = process.getuid() === 0 ? 'setpriv --bounding-set=-dac_override,-dac_read_search ' : '';
-  const { status, stdout, stderr } = spawnSync('bash', ['-c', `${asRoot}"$@"`, 'bash', process.execPath, BIN, ...args], { cwd: project.root, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(
+    'bash',
+    ['-c', `${asRoot}"$@"`, 'bash', process.execPath, BIN, ...args],
+    { cwd: project.root, encoding: 'utf8' },
+  );
   return { status, stdout, stderr };
 }

@@ -32,7 +32,11 @@ export async function coldRun(root) {
 
 /** A module of `count` small functions. */
 export function functions(prefix, count) {
-  return Array.from({ length: count }, (_, n) => `export function ${prefix}${n}(input: number) {\n  const doubled = input * 2;\n  return doubled + ${n};\n}\n`).join('');
+  return Array.from(
+    { length: count },
+    (_, n) =>
+      `export function ${prefix}${n}(input: number) {\n  const doubled = input * 2;\n  return doubled + ${n};\n}\n`,
+  ).join('');
 }
 
 export const utf16 = (text) => Buffer.from(`\ufeff${text}`, 'utf16le');

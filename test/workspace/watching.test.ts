@@ -11,7 +11,11 @@ async function watched(files, options = { git: true }) {
   const project = await openProject(files, { ...options, watch: true });
   await project.session.enable(['.'], { level: 'whole' });
   await project.workspace.idle();
-  return { ...project, shows: (text) => expect.poll(project.context).toContain(text), drops: (text) => expect.poll(project.context).not.toContain(text) };
+  return {
+    ...project,
+    shows: (text) => expect.poll(project.context).toContain(text),
+    drops: (text) => expect.poll(project.context).not.toContain(text),
+  };
 }
 
 test.each([true, false])('edits, new files, renames and deletions reach the context (git: %s)', async (git) => {
@@ -35,7 +39,9 @@ test.each([true, false])('edits, new files, renames and deletions reach the cont
 test('a branch switch is one rewrite and equals a cold run, as does an edit that keeps size and time', async () => {
   const project = await watched({ 'a.ts': 'export function one() {}\n' });
   project.commit();
-  project.sh("git checkout -qb side; echo 'export function two() {}' > a.ts; for n in $(seq 60); do echo \"import './a';\" > n$n.ts; done");
+  project.sh(
+    "git checkout -qb side; echo 'export function two() {}' > a.ts; for n in $(seq 60); do echo \"import './a';\" > n$n.ts; done",
+  );
   project.commit();
   await project.shows('n60.ts');
   await project.workspace.idle();
@@ -53,7 +59,11 @@ test('a branch switch is one rewrite and equals a cold run, as does an edit that
 });
 
 test('a folder that is no longer ignored is listed and watched', async () => {
-  const { write, sh, shows, drops, workspace } = await watched({ '.gitignore': 'gen/\nforced.ts\n', 'gen/a.ts': 'let one;\n', 'forced.ts': 'let forced;\n' });
+  const { write, sh, shows, drops, workspace } = await watched({
+    '.gitignore': 'gen/\nforced.ts\n',
+    'gen/a.ts': 'let one;\n',
+    'forced.ts': 'let forced;\n',
+  });
   sh('git add -f forced.ts');
   await shows('let forced;');
   write({ '.gitignore': '' });
@@ -66,7 +76,10 @@ test('a folder that is no longer ignored is listed and watched', async () => {
 });
 
 test('config edits apply at once, and a broken one keeps the last good settings', async () => {
-  const { write, shows, drops, workspace, session } = await watched({ 'a.ts': 'let one;\n', 'prompts/SOUL.md': 'Soul text.' });
+  const { write, shows, drops, workspace, session } = await watched({
+    'a.ts': 'let one;\n',
+    'prompts/SOUL.md': 'Soul text.',
+  });
   write({ 'codebase.config.json': '{ "ignore": ["a.ts"], "budget": 5000, "identity": { "projectDir": "prompts" } }' });
   await drops('let one;');
   await shows('## SOUL.md');
@@ -90,12 +103,32 @@ test('identity files and the picks of another process show with no call', async 
 });
 
 test('after any run of changes the live result equals a cold run', async () => {
-  const path = fc.constantFrom('a.ts', 'b.ts', 'lib/b.ts', 'lib/index.ts', 'lib/deep/c.ts', 'pkg/m.py', 'pkg/__init__.py');
-  const content = fc.constantFrom("import './b';", "import './lib';\nexport class A {}", "export * from '../a';", 'export function f( {', 'from . import m', "import '@/b';", '');
+  const path = fc.constantFrom(
+    'a.ts',
+    'b.ts',
+    'lib/b.ts',
+    'lib/index.ts',
+    'lib/deep/c.ts',
+    'pkg/m.py',
+    'pkg/__init__.py',
+  );
+  const content = fc.constantFrom(
+    "import './b';",
+    "import './lib';\nexport class A {}",
+    "export * from '../a';",
+    'export function f( {',
+    'from . import m',
+    "import '@/b';",
+    '',
+  );
   const folder = fc.constantFrom('lib', 'pkg', 'lib/deep');
   const change = fc.oneof(
     { weight: 4, arbitrary: fc.tuple(fc.constant('write'), path, content) },
-    fc.tuple(fc.constant('write'), fc.constant('tsconfig.json'), fc.constantFrom('{"compilerOptions":{"paths":{"@/*":["./lib/*"]}}}', '{}')),
+    fc.tuple(
+      fc.constant('write'),
+      fc.constant('tsconfig.json'),
+      fc.constantFrom('{"compilerOptions":{"paths":{"@/*":["./lib/*"]}}}', '{}'),
+    ),
     fc.tuple(fc.constant('write'), fc.constant('.gitignore'), fc.constantFrom('lib/', 'b.ts', '')),
     fc.tuple(fc.constant('remove'), fc.oneof(path, folder)),
     fc.tuple(fc.constant('rename'), path, path),
@@ -123,18 +156,22 @@ test('after any run of changes the live result equals a cold run', async () => {
   );
 });
 
-test.runIf(process.platform === 'linux')('the watches follow the folders that count, not the files or what is ignored', async () => {
-  const project = makeProject({ '.gitignore': 'node_modules/\n' }, { git: true });
-  project.sh('mkdir -p src node_modules/dep{1..300}; touch src/file{1..300}.ts node_modules/dep1/index.js');
-  project.ok('enable', 'src/file1.ts');
-  const { child } = start(project, ['watch']);
-  const info = `/proc/${child.pid}/fdinfo`;
-  const watches = () => readdirSync(info).flatMap((fd) => readFileSync(`${info}/${fd}`, 'utf8').match(/^inotify/gm) ?? []).length;
-  await expect.poll(watches).toBeGreaterThan(3);
-  project.write({ 'src/file1.ts': 'let seen;\n' });
-  await expect.poll(project.context).toContain('let seen;');
-  await expect.poll(watches).toBeLessThan(20);
-});
+test.runIf(process.platform === 'linux')(
+  'the watches follow the folders that count, not the files or what is ignored',
+  async () => {
+    const project = makeProject({ '.gitignore': 'node_modules/\n' }, { git: true });
+    project.sh('mkdir -p src node_modules/dep{1..300}; touch src/file{1..300}.ts node_modules/dep1/index.js');
+    project.ok('enable', 'src/file1.ts');
+    const { child } = start(project, ['watch']);
+    const info = `/proc/${child.pid}/fdinfo`;
+    const watches = () =>
+      readdirSync(info).flatMap((fd) => readFileSync(`${info}/${fd}`, 'utf8').match(/^inotify/gm) ?? []).length;
+    await expect.poll(watches).toBeGreaterThan(3);
+    project.write({ 'src/file1.ts': 'let seen;\n' });
+    await expect.poll(project.context).toContain('let seen;');
+    await expect.poll(watches).toBeLessThan(20);
+  },
+);
 
 test('two keepers of one project never feed on their own output', async () => {
   const project = makeProject({ 'a.ts': 'let one;\n' }, { git: true });
@@ -144,7 +181,8 @@ test('two keepers of one project never feed on their own output', async () => {
   await expect.poll(project.context).toContain('let two;');
   const [revision] = /(?<=revision )\w+/.exec(project.context());
   for (const keeper of keepers) await expect.poll(() => keeper.stdout).toContain(revision);
-  const written = () => ['context.md', 'context.json', 'session.json'].map((name) => statSync(project.path(`.codebase/${name}`)).mtimeMs);
+  const written = () =>
+    ['context.md', 'context.json', 'session.json'].map((name) => statSync(project.path(`.codebase/${name}`)).mtimeMs);
   const before = written();
   // Nothing can be waited for here: the point is that nothing happens.
   await sleep(2000);
