@@ -1,0 +1,86 @@
+import { existsSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { bareNode, inTurn, timeCommand } from './command.js';
+import { timePeer } from './peers.js';
+import type { Project } from './project.js';
+import { type Groups, median, megabytes, type Row } from './report.js';
+
+/** Short commands are run this many times for each of `--runs`. */
+const SHORT_RUNS = 7;
+
+/** The rows for whole commands. */
+export function commandGroups(project: Project, { runs, peers }): Groups {
+  const { root } = project;
+  const sourceFolder = ['packages', 'src'].find((folder) => existsSync(join(root, folder))) ?? '.';
+
+  async function besideBareNode(work: string, most: number, args: string[], answers: (json) => boolean) {
+    await project.json('index');
+    if (!answers(await project.json(...args))) throw new Error(`${args.join(' ')} did not find ${project.subject}`);
+    const jobs = [() => timeCommand(project.warm(...args)), () => bareNode(root)];
+    const [ours, bare] = await inTurn(runs * SHORT_RUNS, jobs);
+    return [{ work, ours: median(ours), against: ['node -e 0', median(bare)], most }] satisfies Row[];
+  }
+
+  async function cruise() {
+    const flags = ['--no-config', '--ts-pre-compilation-deps', '-T', 'json'];
+    const run = await timePeer(root, 'depcruise', ...flags, sourceFolder);
+    if (JSON.parse(run.output).modules.length === 0) throw new Error('dependency-cruiser read no file');
+    return run;
+  }
+
+  async function codegraphInit() {
+    try {
+      return await timePeer(root, 'codegraph', 'init');
+    } finally {
+      rmSync(join(root, '.codegraph'), { recursive: true, force: true });
+    }
+  }
+
+  /** The longest name at the subject's top, which is the least likely to be ambiguous. */
+  async function symbolName(): Promise<string> {
+    const { symbols } = await project.json('outline', project.subject);
+    return symbols.map(({ name }) => name).sort((a, b) => b.length - a.length)[0];
+  }
+
+  const namesSubject = (json) => JSON.stringify(json).includes(project.subject);
+
+  return {
+    async summary() {
+      const [ours, theirs] = await inTurn(runs, [() => timeCommand(project.cold('graph', 'summary')), peers && cruise]);
+      const against = ['dependency-cruiser', median(theirs)] satisfies Row['against'];
+      return [{ work: 'Cold `graph summary`', ours: median(ours), against, most: 0.5 }];
+    },
+
+    async index() {
+      const jobs = [() => timeCommand(project.coldAndKept('index')), peers && codegraphInit];
+      const [ours, theirs] = (await inTurn(runs, jobs)).map(median);
+      return [
+        { work: 'Cold `index`', ours, against: ['codegraph init', theirs], most: 0.15 },
+        { work: 'Cold `index`, peak memory', ours: megabytes(ours.peakBytes), most: 500 },
+        { work: 'Index on disk', ours: megabytes((await project.json('index')).bytes) },
+      ];
+    },
+
+    symbol: async () => besideBareNode('Warm `symbol`', 3, ['symbol', await symbolName()], namesSubject),
+
+    async suggest() {
+      const task = `Fix the error when ${await symbolName()} in ${basename(project.subject)} gets an empty value`;
+      return besideBareNode('Warm `suggest`', 5, ['suggest', task], namesSubject);
+    },
+
+    /** Peers that do other work than any command of ours, once each and for scale only. */
+    async others() {
+      const commands = {
+        madge: ['madge', '--json', '--extensions', 'ts,tsx,js,jsx', sourceFolder],
+        repomix: ['repomix', '--stdout'],
+        'repomix --compress': ['repomix', '--stdout', '--compress'],
+      };
+      const rows: Row[] = [];
+      for (const [name, [executable, ...args]] of peers ? Object.entries(commands) : []) {
+        const work = executable === 'madge' ? 'Imports only' : 'Pack everything';
+        rows.push({ work, against: [name, median([await timePeer(root, executable, ...args)])] });
+      }
+      return rows;
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { launch } from './launch.js';
+import { followPeak } from './process-tree.js';
+import type { Sample } from './report.js';
+
+export interface Command {
+  words: string[];
+  cwd: string;
+  env?: Record<string, string>;
+}
+
+/** Runs a command to its end, which must be a success unless `killAfterMs` cuts it short. */
+export async function timeCommand({ words, cwd, env }: Command, { killAfterMs = 0 } = {}) {
+  const folder = mkdtempSync(join(tmpdir(), 'bench-'));
+  const [stdout, stderr] = [join(folder, 'stdout'), join(folder, 'stderr')];
+  try {
+    const { events, exited } = launch(['files', stdout, stderr, ...words], { cwd, env });
+    let started = { at: 0, peak: () => 0, killer: undefined };
+    events.once('start', ({ at, pid }) => {
+      const killer = killAfterMs > 0 ? setTimeout(() => process.kill(pid, 'SIGKILL'), killAfterMs) : undefined;
+      started = { at, peak: followPeak(pid), killer };
+    });
+    const { at, code, cpuMs, peakBytes } = await exited;
+    clearTimeout(started.killer);
+    const sample: Sample = { ms: at - started.at, cpuMs, peakBytes: Math.max(peakBytes, started.peak()) };
+    const killed = code < 0 && killAfterMs > 0;
+    if (code !== 0 && !killed) {
+      const said = readFileSync(stderr, 'utf8') || readFileSync(stdout, 'utf8');
+      throw new Error(`${words.slice(1).join(' ')} exited with ${code}: ${said.trim().slice(-400)}`);
+    }
+    return { ...sample, killed, output: readFileSync(stdout, 'utf8') };
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
+}
+
+export function bareNode(cwd: string) {
+  return timeCommand({ words: [process.execPath, '-e', '0'], cwd });
+}
+
+/** Each job's samples. The jobs take turns, so that a busy moment hits them alike. A missing job gives none. */
+export async function inTurn(turns: number, jobs: ((() => Promise<Sample>) | undefined)[]): Promise<Sample[][]> {
+  const samples = jobs.map((): Sample[] => []);
+  for (let turn = 0; turn < turns; turn++) {
+    for (const [at, job] of jobs.entries()) {
+      if (!job) continue;
+      const { ms, cpuMs, peakBytes } = await job();
+      samples[at].push({ ms, cpuMs, peakBytes });
+    }
+  }
+  return samples;
+}

@@ -1,0 +1,71 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { digest } from '../../../src/base/digest.js';
+import { BENCH_FOLDER, plainEnvironment } from './launch.js';
+
+/** The branch of a copy that holds the source as it was. */
+export const ORIGINAL = 'bench-original';
+
+/**
+ * A git repository with the files of `source`, which is only read. Of a repository it takes the last commit with its
+ * history, of any other folder every file. The copy is kept for the next run.
+ */
+export function copyOf(source: string): string {
+  const real = realpathSync(source);
+  const commit = existsSync(join(real, '.git')) && git(real, ['rev-parse', 'HEAD']).trim();
+  return made(join(BENCH_FOLDER, 'copies', `${basename(real)}-${digest(`${real}${commit}`, 8)}`), (folder) => {
+    if (commit) {
+      git(folder, ['clone', '-q', '--no-hardlinks', '--no-checkout', real, '.']);
+      git(folder, ['checkout', '-q', '-b', ORIGINAL, commit]);
+    } else {
+      execFileSync('cp', ['-a', `${real}/.`, folder]);
+      commitEverything(folder);
+    }
+  });
+}
+
+/** Every tenth file of a copy, which keeps its mix of sizes and languages, and the manifests at its top. */
+export function tenthOf(copy: string): string {
+  return made(`${copy}-tenth`, (folder) => {
+    const paths = trackedFiles(copy).filter((path, at) => at % 10 === 0 || !path.includes('/'));
+    git(copy, ['checkout-index', '-z', '--stdin', `--prefix=${folder}/`], paths.join('\0'));
+    commitEverything(folder);
+  });
+}
+
+/** Undoes whatever a benchmark did to a copy. Files that are unchanged keep their stamps, so an index stays warm. */
+export function restore(copy: string): void {
+  git(copy, ['checkout', '-qf', ORIGINAL]);
+  git(copy, ['clean', '-qfdx']);
+}
+
+export function trackedFiles(copy: string): string[] {
+  return git(copy, ['ls-files', '-z']).split('\0').slice(0, -1);
+}
+
+export function git(cwd: string, args: string[], input?: string): string {
+  const settings = ['user.name=bench', 'user.email=bench@example.test', 'gc.auto=0', 'core.compression=0'];
+  const options = { cwd, input, env: plainEnvironment(), encoding: 'utf8', maxBuffer: 1 << 28 } as const;
+  return execFileSync('git', [...settings.flatMap((setting) => ['-c', setting]), ...args], options);
+}
+
+function made(folder: string, fill: (folder: string) => void): string {
+  if (!existsSync(folder)) {
+    console.error(`Making ${folder}`);
+    const unfinished = `${folder}.unfinished`;
+    rmSync(unfinished, { recursive: true, force: true });
+    mkdirSync(unfinished, { recursive: true });
+    fill(unfinished);
+    renameSync(unfinished, folder);
+  }
+  restore(folder);
+  return folder;
+}
+
+function commitEverything(folder: string): void {
+  git(folder, ['init', '-q', '-b', ORIGINAL]);
+  // Forced, because the .gitignore of a source package may ignore the whole tree.
+  git(folder, ['add', '-Af']);
+  git(folder, ['commit', '-qm', 'Copy']);
+}

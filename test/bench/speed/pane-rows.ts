@@ -1,0 +1,138 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import { bareNode, type Command, inTurn } from './command.js';
+import { now } from './launch.js';
+import {
+  editToContext,
+  findTimes,
+  firstFrame,
+  keyTimes,
+  keyTimesWhileIndexing,
+  settled,
+  withSettledPane,
+} from './pane.js';
+import { cpuMs, followPeak, residentBytes } from './process-tree.js';
+import type { Project } from './project.js';
+import { type Groups, median, megabytes, p95, type Row } from './report.js';
+import type { Terminal } from './terminal.js';
+
+const IDLE_MS = 10_000;
+const EDITS = 5000;
+/** Files saved together in the long run of edits. The last is the picked one, whose arrival is waited for. */
+const SAVED_TOGETHER = 4;
+/** Long enough for the pane to give back whatever it keeps only while edits go on. */
+const REST_MS = 3000;
+
+/** The rows for a running pane. */
+export function paneGroups(project: Project, fixedList: Command, { runs }): Groups {
+  /** Runs `work` on a warm pane, and adds the pane's peak memory to the figures of the rows that it gives. */
+  async function onPane(work: (terminal: Terminal) => Promise<Row[]>, folder?: string): Promise<Row[]> {
+    await project.prepare(folder);
+    return withSettledPane(project.warm(), async (terminal) => {
+      const peak = followPeak(terminal.pid);
+      const rows = await work(terminal);
+      const peakBytes = peak();
+      return rows.map((row) => ({ ...row, ours: { ...row.ours, peakBytes } }));
+    });
+  }
+
+  async function editRow(work: string, count: number, gapMs: number): Promise<Row> {
+    const edit = () => pause(gapMs).then(() => editToContext(project));
+    const bare = () => pause(100).then(() => bareNode(project.root));
+    const [ours, theirs] = (await inTurn(count, [edit, bare])).map(median);
+    return { work, ours, against: ['node -e 0', theirs], most: 1.5 };
+  }
+
+  return {
+    async edit() {
+      const usual = await onPane(async () => [
+        await editRow('Save to new `context.md`', runs * 8, 100),
+        await editRow(`The same after ${REST_MS / 1000} s of rest`, runs, REST_MS),
+      ]);
+      return [
+        ...usual,
+        ...(await onPane(async () => [await editRow('The same with the root picked', runs * 5, 100)], '.')),
+      ];
+    },
+
+    async frame() {
+      await project.prepare();
+      const jobs = [() => firstFrame(project.cold()), () => firstFrame(project.warm()), () => firstFrame(fixedList)];
+      const [cold, warm, theirs] = (await inTurn(runs * 3, jobs)).map(median);
+      return [
+        { work: 'First frame with a tree, no index', ours: cold, against: ['fixed list', theirs], most: 1.5 },
+        { work: 'First frame with a tree, indexed', ours: warm, against: ['fixed list', theirs], most: 1.5 },
+      ];
+    },
+
+    async keys() {
+      await project.prepare();
+      const [idle, indexing, theirs] = [[], [], []];
+      for (let run = 0; run < runs; run++) {
+        idle.push(...(await withSettledPane(project.warm(), (terminal) => keyTimes(terminal, 80))));
+        theirs.push(...(await withSettledPane(fixedList, (terminal) => keyTimes(terminal, 80))));
+        indexing.push(...(await keyTimesWhileIndexing(project.cold(), 80)));
+      }
+      return [
+        { work: 'Key to paint, p95', ours: p95(idle), against: ['fixed list', p95(theirs)], most: 1.25 },
+        {
+          work: 'Key to paint while indexing, p95',
+          ours: p95(indexing),
+          against: ['fixed list', p95(theirs)],
+          most: 2,
+        },
+      ];
+    },
+
+    find: () =>
+      onPane(async (terminal) => [
+        { work: 'Letter to matches in find, p95', ours: p95(await findTimes(terminal, project, runs * 4)) },
+      ]),
+
+    /** After a cold start, since a pane that has indexed holds more than one that found an index. */
+    async idle() {
+      await project.prepare();
+      return withSettledPane(project.cold(), async (terminal) => {
+        await keyTimes(terminal, 10);
+        await editToContext(project);
+        await settled(terminal);
+        const before = { at: now(), bytes: terminal.bytesWritten, cpu: cpuMs(terminal.pid) };
+        await pause(IDLE_MS);
+        const share = (100 * (cpuMs(terminal.pid) - before.cpu)) / (now() - before.at);
+        const written = { value: terminal.bytesWritten - before.bytes, unit: 'bytes' };
+        return [
+          { work: `Idle pane, output in ${IDLE_MS / 1000} s`, ours: written, most: 0 },
+          { work: 'Idle pane, share of one core', ours: { value: share, unit: '%' }, most: 1 },
+          { work: 'Idle pane, memory', ours: megabytes(residentBytes(terminal.pid)), most: 250 },
+        ];
+      });
+    },
+
+    leak: () =>
+      onPane(async (terminal) => {
+        const others = project.sources.filter((path) => path !== project.subject).slice(0, 100);
+        const sizes: number[] = [];
+        for (let edit = 1; edit <= EDITS; edit++) {
+          if (edit % SAVED_TOGETHER > 0) {
+            project.declare(others[edit % others.length], `benchSave${edit}`);
+            continue;
+          }
+          await editToContext(project);
+          sizes.push(residentBytes(terminal.pid));
+        }
+        await settled(terminal);
+        const fifth = (at: number) => {
+          const part = sizes.slice((at * sizes.length) / 5, ((at + 1) * sizes.length) / 5);
+          return megabytes(part.reduce((sum, bytes) => sum + bytes) / part.length);
+        };
+        return [
+          {
+            work: 'Mean memory, edits 4,001–5,000',
+            ours: fifth(4),
+            against: ['edits 1,001–2,000', fifth(1)],
+            most: 1.1,
+          },
+          { work: 'Memory at rest after 5,000 edits', ours: megabytes(residentBytes(terminal.pid)), most: 250 },
+        ];
+      }),
+  };
+}

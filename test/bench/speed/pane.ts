@@ -1,0 +1,134 @@
+// What is done to a running pane, and how long it takes to answer.
+import { watch } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Command } from './command.js';
+import { now } from './launch.js';
+import { cpuMs } from './process-tree.js';
+import type { Project } from './project.js';
+import type { Sample } from './report.js';
+import { SIZE, Terminal } from './terminal.js';
+
+const [DOWN, UP, ESCAPE] = ['\x1b[B', '\x1b[A', '\x1b'];
+/** Longer than Ink's frame throttle, so that the yardstick never waits for it. */
+const KEY_GAP_MS = 45;
+const QUIET = { forMs: 2500, stepMs: 250, cpuMsPerStep: 20 };
+const EDIT_PATIENCE_MS = 60_000;
+const ROW = /^[› ][ ▸▾]*\[.\] \S+/;
+
+let edits = 0;
+
+/** From the start of the process to rows with a cursor. A key must then move that cursor. */
+export function firstFrame(command: Command): Promise<Sample> {
+  return Terminal.with(command, async (terminal) => {
+    const ms = (await untilTree(terminal)) - terminal.startedAt;
+    await pause(KEY_GAP_MS);
+    await moveCursor(terminal, DOWN);
+    return { ms };
+  });
+}
+
+export function untilTree(terminal: Terminal): Promise<number> {
+  return terminal.until('the tree', (lines) => cursorOf(lines) !== undefined);
+}
+
+/** Runs `work` on a pane whose start-up work is over. */
+export function withSettledPane<Result>(command: Command, work: (terminal: Terminal) => Promise<Result>) {
+  return Terminal.with(command, async (terminal) => {
+    await untilTree(terminal);
+    await settled(terminal);
+    return work(terminal);
+  });
+}
+
+/** Waits until the program has been quiet for a while, and gives the time at which it was last busy. */
+export async function settled(terminal: Terminal): Promise<number> {
+  let [busyAt, used] = [now(), cpuMs(terminal.pid)];
+  while (now() - busyAt < QUIET.forMs) {
+    await pause(QUIET.stepMs);
+    const before = used;
+    used = cpuMs(terminal.pid);
+    if (used === 0) throw new Error(`The pane ended:\n${terminal.lines.join('\n').trim()}`);
+    if (used - before > QUIET.cpuMsPerStep || isIndexing(terminal.lines)) busyAt = now();
+  }
+  return busyAt;
+}
+
+/** Walks down the rows in sight and up again, for `count` keys or for as long as `goesOn`. */
+export async function keyTimes(terminal: Terminal, count: number, goesOn = () => true): Promise<Sample[]> {
+  const steps = Math.min(20, terminal.lines.filter((line) => ROW.test(line)).length - 1);
+  const samples: Sample[] = [];
+  while (samples.length < count && goesOn()) {
+    await pause(KEY_GAP_MS);
+    samples.push({ ms: await moveCursor(terminal, samples.length % (2 * steps) < steps ? DOWN : UP) });
+  }
+  return samples;
+}
+
+/** Only keys that were pressed while the pane showed that it was indexing. */
+export function keyTimesWhileIndexing(command: Command, count: number): Promise<Sample[]> {
+  return Terminal.with(command, async (terminal) => {
+    await untilTree(terminal);
+    await terminal.until('a sign of indexing', isIndexing);
+    return keyTimes(terminal, count, () => isIndexing(terminal.lines));
+  });
+}
+
+/** Types the starts of file names into the find line. Each letter is timed until the matches for it are drawn. */
+export async function findTimes(terminal: Terminal, project: Project, queries: number): Promise<Sample[]> {
+  const names = project.sources.flatMap((path) => /^[a-z]{6}/i.exec(basename(path))?.[0] ?? []);
+  const samples: Sample[] = [];
+  const title = (lines: string[]) => lines.find((line) => line.startsWith('─ Find'));
+  for (let query = 0; query < queries; query++) {
+    await terminal.press('/', 'the find line', (lines) => title(lines) !== undefined);
+    for (const letter of names[Math.floor((names.length * query) / queries)]) {
+      await pause(2 * KEY_GAP_MS);
+      const before = matchesOn(terminal);
+      const answered = (lines: string[]) => /\d match/.test(title(lines) ?? '') && matchesOn(terminal) !== before;
+      samples.push({ ms: await terminal.press(letter, 'new matches', answered) });
+    }
+    await terminal.press(ESCAPE, 'the tree', (lines) => title(lines) === undefined);
+  }
+  return samples;
+}
+
+/** Saves the subject with a new name in it, and waits for a context.md that holds this name. */
+export function editToContext(project: Project): Promise<Sample> {
+  const name = `benchEdit${edits++}of${process.pid}`;
+  const watcher = watch(dirname(project.contextFile));
+  let timer: NodeJS.Timeout;
+  return new Promise<Sample>((resolve, reject) => {
+    timer = setTimeout(() => reject(new Error('An edit never reached context.md')), EDIT_PATIENCE_MS);
+    const savedAt = now();
+    project.declare(project.subject, name);
+    watcher.on('change', (_, file) => {
+      const ms = now() - savedAt;
+      if (file === basename(project.contextFile) && project.context().includes(name)) resolve({ ms });
+    });
+  }).finally(() => {
+    clearTimeout(timer);
+    watcher.close();
+  });
+}
+
+function moveCursor(terminal: Terminal, key: string): Promise<number> {
+  const before = cursorOf(terminal.lines);
+  return terminal.press(key, 'the cursor to move', (lines) => ![undefined, before].includes(cursorOf(lines)));
+}
+
+/** The name on the cursor's row. Its mark and size may change with no key pressed. */
+function cursorOf(lines: string[]): string | undefined {
+  return lines.find((line) => line.startsWith('›') && ROW.test(line))?.match(/\] (\S+)/)?.[1];
+}
+
+function isIndexing(lines: string[]): boolean {
+  return lines.some((line) => /─ Graph ─+ indexing/.test(line));
+}
+
+/** With colours, since one more letter may change nothing but the highlight. The preview beside them is left out. */
+function matchesOn(terminal: Terminal): string {
+  const { lines } = terminal;
+  const top = lines.findIndex((line) => line.startsWith('─ Find'));
+  const width = lines[top].includes('─ Preview') ? lines[top].indexOf('─ Preview') : SIZE.cols;
+  return Array.from({ length: 10 }, (_, row) => terminal.coloured(top + row, width)).join('\n');
+}

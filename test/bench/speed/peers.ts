@@ -1,0 +1,37 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { timeCommand } from './command.js';
+import { BENCH_FOLDER } from './launch.js';
+
+/** Exact versions, because on an older Node npm would quietly choose older ones. */
+export const PEERS = {
+  '@colbymchenry/codegraph': '1.6.1',
+  'dependency-cruiser': '18.9.1',
+  madge: '8.0.0',
+  repomix: '1.19.0',
+};
+
+/** What the peers run on. Without TypeScript, dependency-cruiser would pass over every `.ts` file. */
+const SUPPORT = { node: '24', typescript: '5' };
+const FOLDER = join(BENCH_FOLDER, 'peers');
+
+/** Runs one of the peers' executables, which are installed at first use. */
+export function timePeer(cwd: string, executable: string, ...args: string[]) {
+  install();
+  const executables = join(FOLDER, 'node_modules', '.bin');
+  const env = { PATH: `${executables}:${process.env.PATH}`, DO_NOT_TRACK: '1', CODEGRAPH_NO_DOWNLOAD: '1' };
+  return timeCommand({ words: [join(executables, executable), ...args], cwd, env });
+}
+
+function install(): void {
+  const manifest = JSON.stringify({ private: true, dependencies: { ...PEERS, ...SUPPORT } });
+  const receipt = join(FOLDER, 'installed.json');
+  if (existsSync(receipt) && readFileSync(receipt, 'utf8') === manifest) return;
+  console.error(`Installing the peers in ${FOLDER}`);
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(join(FOLDER, 'package.json'), manifest);
+  const flags = ['--prefix', FOLDER, '--no-audit', '--no-fund', '--loglevel=error'];
+  execFileSync('npm', ['install', ...flags], { cwd: FOLDER, stdio: ['ignore', 2, 2] });
+  writeFileSync(receipt, manifest);
+}

@@ -1,0 +1,120 @@
+import { availableParallelism, cpus, loadavg, totalmem } from 'node:os';
+import { messageOf } from '../../../src/base/errors.js';
+
+export interface Sample {
+  ms: number;
+  cpuMs?: number;
+  peakBytes?: number;
+}
+
+export interface Figure {
+  value: number;
+  unit: string;
+  samples?: number;
+  cpuMs?: number;
+  peakBytes?: number;
+}
+
+export interface Row {
+  work: string;
+  ours?: Figure;
+  against?: [name: string, figure: Figure | undefined];
+  /** The most that the ratio may be or, in a row with nothing to compare with, the figure itself. */
+  most?: number;
+  /** For a row that is a check and not a figure. */
+  holds?: boolean;
+}
+
+export type Groups = Record<string, () => Promise<Row[]>>;
+
+export const median = (samples: Sample[]) => percentile(samples, 0.5);
+export const p95 = (samples: Sample[]) => percentile(samples, 0.95);
+export const megabytes = (bytes: number): Figure => ({ value: bytes / 1e6, unit: 'MB' });
+
+/** Measures the groups that `only` names, or all, and prints one table. One that fails does not stop the rest. */
+export async function report(title: string, groups: Groups, only: string | undefined, after: () => void) {
+  const names = only?.split(',') ?? Object.keys(groups);
+  if (names.some((name) => !Object.hasOwn(groups, name))) quit(`--only takes any of ${Object.keys(groups)}`);
+  const [load] = loadavg();
+  const table = [['Work', 'Ours', 'Beside', 'Theirs', 'Ratio', 'Target', 'Result', 'Samples', 'CPU', 'Peak MB']];
+  for (const name of Object.keys(groups).filter((group) => names.includes(group))) {
+    const started = performance.now();
+    try {
+      const rows = (await groups[name]()).map(cellsOf);
+      table.push(...rows);
+      console.error(`${name}, in ${Math.round((performance.now() - started) / 1000)} s`);
+      // A long run may be cut short, so its figures are told as they come.
+      if (names.length > 1) for (const row of rows) console.error(`  ${row.filter(Boolean).join(' · ')}`);
+    } catch (error) {
+      console.error(`${name}: ${messageOf(error)}`);
+      table.push([name, '', '', '', '', '', 'FAILED', '', '', '']);
+      process.exitCode = 1;
+    }
+    after();
+  }
+  const machine = `${availableParallelism()} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
+  console.log(`\n${title}\nNode ${process.version}, ${machine}, load ${load.toFixed(1)} at the start`);
+  console.log("Times are medians unless marked p95. Peak is the whole process tree's, ours / theirs.\n");
+  console.log(markdownOf(table));
+}
+
+export function quit(message: string): never {
+  console.error(message);
+  process.exit(2);
+}
+
+/** `--runs`, and what every benchmark here needs of the machine. */
+export function checkedRuns(runs: string): number {
+  if (process.platform !== 'linux') quit('This benchmark reads /proc, so it needs Linux.');
+  return /^[1-9]\d*$/.test(runs) ? Number(runs) : quit('--runs takes a whole number from 1 up.');
+}
+
+function percentile(samples: Sample[], share: number): Figure | undefined {
+  if (samples.length === 0) return undefined;
+  const of = (values: number[]) => {
+    const place = (values.length - 1) * share;
+    const sorted = values.toSorted((a, b) => a - b);
+    const [below, above] = [sorted[Math.floor(place)], sorted[Math.ceil(place)]];
+    return below + (above - below) * (place % 1);
+  };
+  return {
+    value: of(samples.map(({ ms }) => ms)),
+    unit: 'ms',
+    samples: samples.length,
+    cpuMs: of(samples.map(({ cpuMs = 0 }) => cpuMs)),
+    peakBytes: Math.max(...samples.map(({ peakBytes = 0 }) => peakBytes)),
+  };
+}
+
+function cellsOf({ work, ours, against, most, holds }: Row): string[] {
+  const [name = '', theirs] = against ?? [];
+  const ratio = ours && theirs && ours.value / theirs.value;
+  const judged = against ? ratio : ours?.value;
+  const met = most === undefined || judged === undefined ? holds : judged <= most;
+  const peaks = [ours, theirs].map((figure) => (figure?.peakBytes ? Math.round(figure.peakBytes / 1e6) : '–'));
+  return [
+    work,
+    written(ours),
+    name,
+    written(theirs),
+    ratio === undefined ? '' : `${ratio.toFixed(2)}×`,
+    most === undefined ? '' : `≤ ${most}${against ? '×' : ` ${ours?.unit}`}`,
+    met === undefined ? '' : met ? 'met' : 'MISSED',
+    String((ours ?? theirs)?.samples ?? ''),
+    ours?.cpuMs ? written({ value: ours.cpuMs, unit: 'ms' }) : '',
+    peaks.join(' / ').replace(/^– \/ –$| \/ –$/, ''),
+  ];
+}
+
+function written(figure: Figure | undefined): string {
+  if (!figure) return '';
+  if (figure.unit === 'ms' && figure.value >= 1000) return written({ value: figure.value / 1000, unit: 's' });
+  const digits = figure.value >= 100 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 };
+  return `${figure.value.toLocaleString('en', digits)} ${figure.unit}`;
+}
+
+function markdownOf([head, ...rows]: string[][]): string {
+  const widths = head.map((_, at) => Math.max(...[head, ...rows].map((row) => row[at].length)));
+  const line = (row: string[]) => `| ${row.map((cell, at) => cell.padEnd(widths[at])).join(' | ')} |`;
+  return [head, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('\n');
+}

@@ -1,0 +1,94 @@
+import { once } from 'node:events';
+import { setTimeout as pause } from 'node:timers/promises';
+import xterm from '@xterm/headless';
+import type { Command } from './command.js';
+import { launch } from './launch.js';
+
+/** Wide enough for the preview, which makes it the pane's most costly layout. */
+export const SIZE = { cols: 140, rows: 40 };
+const PATIENCE_MS = 120_000;
+const EXIT_PATIENCE_MS = 5000;
+
+/** A program in a pseudo-terminal. A frame's time is that of its last byte, however late it is looked at here. */
+export class Terminal {
+  pid = 0;
+  startedAt = 0;
+  bytesWritten = 0;
+  readonly #screen = new xterm.Terminal({ ...SIZE, scrollback: 0, allowProposedApi: true });
+  readonly #launched: ReturnType<typeof launch>;
+  #paintedAt = 0;
+  #onFrame: (() => void) | undefined;
+
+  /** Runs `work` beside the program, then ends the program. */
+  static async with<Result>(command: Command, work: (terminal: Terminal) => Promise<Result>): Promise<Result> {
+    const terminal = new Terminal(command);
+    try {
+      await Promise.race([once(terminal.#launched.events, 'start'), terminal.#launched.exited]);
+      return await work(terminal);
+    } finally {
+      await terminal.#close();
+    }
+  }
+
+  private constructor({ words, cwd, env }: Command) {
+    this.#launched = launch(['terminal', String(SIZE.cols), String(SIZE.rows), ...words], { cwd, env });
+    this.#launched.events.once('start', ({ at, pid }) => Object.assign(this, { startedAt: at, pid }));
+    this.#launched.events.on('output', ({ at, bytes }) => {
+      const chunk = Buffer.from(bytes, 'base64');
+      this.bytesWritten += chunk.length;
+      this.#screen.write(chunk, () => {
+        this.#paintedAt = at;
+        if (!this.#screen.modes.synchronizedOutputMode) this.#onFrame?.();
+      });
+    });
+  }
+
+  get lines(): string[] {
+    return Array.from({ length: SIZE.rows }, (_, row) => this.#line(row).translateToString(true));
+  }
+
+  /** The characters of a row's first cells, each with its colour. */
+  coloured(row: number, width: number): string {
+    const line = this.#line(row);
+    return Array.from({ length: width }, (_, at) => line.getCell(at))
+      .map((cell) => cell.getChars() + cell.getFgColor())
+      .join('');
+  }
+
+  /** The time of the first whole frame, from the present one on, of which `holds` is true. */
+  until(what: string, holds: (lines: string[]) => boolean): Promise<number> {
+    let timer: NodeJS.Timeout;
+    return new Promise<number>((resolve, reject) => {
+      const fail = (cause: string) =>
+        reject(new Error(`${cause} ${what}. The screen:\n${this.lines.join('\n').trim()}`));
+      timer = setTimeout(() => fail('Gave up waiting for'), PATIENCE_MS);
+      const ended = () => this.#screen.write('', () => fail('The program ended before'));
+      this.#launched.exited.then(ended, ended);
+      this.#onFrame = () => holds(this.lines) && resolve(this.#paintedAt);
+      if (!this.#screen.modes.synchronizedOutputMode) this.#onFrame();
+    }).finally(() => {
+      clearTimeout(timer);
+      this.#onFrame = undefined;
+    });
+  }
+
+  /** Presses keys, and gives the milliseconds until they have had the effect on screen. */
+  async press(keys: string, effect: string, holds: (lines: string[]) => boolean): Promise<number> {
+    const sent = once(this.#launched.events, 'keys');
+    const painted = this.until(effect, holds);
+    this.#launched.input.write(keys);
+    return (await painted) - (await sent)[0].at;
+  }
+
+  #line(row: number) {
+    return this.#screen.buffer.active.getLine(row);
+  }
+
+  async #close(): Promise<void> {
+    const { input, exited } = this.#launched;
+    input.write('\x03');
+    await Promise.race([exited, pause(EXIT_PATIENCE_MS, undefined, { ref: false })]);
+    input.end();
+    await exited;
+  }
+}
