@@ -1,5 +1,6 @@
 // What the screen's thread and the engine's thread say to each other. All of it is small, immutable, plain data.
 import type { Level } from '../src/selection/picks.js';
+import type { Suggestion } from '../src/suggest/suggestion.js';
 import type { RowId } from './row-id.js';
 import type { Line } from './text/line.js';
 
@@ -63,12 +64,6 @@ export interface Found {
   total: number;
 }
 
-export interface Proposed {
-  name: string;
-  level: Level;
-  reasons: readonly string[];
-}
-
 export interface AgentBadge {
   name: string;
   state: 'sent' | 'pending' | 'ready' | 'fault';
@@ -119,7 +114,7 @@ export type Action =
   | { kind: 'budget'; step: 1 | -1 }
   | { kind: 'command'; line: string }
   | { kind: 'suggest'; task: string }
-  | { kind: 'accept'; picks: readonly Proposed[] }
+  | { kind: 'accept'; picks: readonly Suggestion[] }
   | { kind: 'savePreset' | 'loadPreset' | 'deletePreset'; name: string }
   | { kind: 'clear' | 'undo' | 'rebuild' | 'branch' | 'connect' | 'copy' | 'locatePicks' | 'confirm' };
 
@@ -127,7 +122,7 @@ export interface Outcome {
   message?: string;
   error?: string;
   page?: Page;
-  proposal?: readonly Proposed[];
+  proposal?: readonly Suggestion[];
   unfold?: readonly RowId[];
   edit?: { file: string; line?: number };
   copy?: string;

@@ -20,8 +20,15 @@ export interface EngineThread {
 }
 
 export function startEngine(options: EngineOptions): EngineThread {
+  // A small young generation, as a pane that stays open all day never gives it back.
+  const resourceLimits = { maxYoungGenerationSizeMb: 6 };
   // Whatever a library prints in that thread is dropped, as it would land in the middle of the screen.
-  const worker = new Worker(distFile('engine-worker.cjs'), { workerData: options, stdout: true, stderr: true });
+  const worker = new Worker(distFile('engine-worker.cjs'), {
+    workerData: options,
+    resourceLimits,
+    stdout: true,
+    stderr: true,
+  });
   worker.stdout.resume();
   worker.stderr.resume();
   const ended = new Promise<void>((resolve, reject) => {

@@ -12,13 +12,15 @@ import { runEditor } from './editor.js';
 import type { EngineThread } from './engine-thread.js';
 import { Terminal } from './terminal.js';
 
-/** How long the engine gets to finish its writes when the pane is ended from outside. */
-const LAST_WRITES_MS = 1500;
-const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGTERM'] as const;
+/** How long the engine gets to close. It loses nothing by being cut short: writes are atomic and indexing resumes. */
+const CLOSING_MS = { quit: 300, signalled: 1200 };
+const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM'] as const;
 
 export interface Ending {
   farewell?: string;
   exitCode: number;
+  /** The user's last change may not be saved yet, and is waited for. */
+  busy?: boolean;
 }
 
 /** Shows the pane until it is quit, signalled or fails. In each case the terminal is left as it was found. */
@@ -33,7 +35,8 @@ export async function openPane(engine: EngineThread, mode: Mode): Promise<Ending
     });
     terminal.leave();
     engine.send({ type: 'close' });
-    await (ending.exitCode === 0 ? engine.ended : Promise.race([engine.ended, delay(LAST_WRITES_MS)]));
+    const patienceMs = ending.exitCode === 0 ? CLOSING_MS.quit : CLOSING_MS.signalled;
+    await (ending.busy ? engine.ended : Promise.race([engine.ended, delay(patienceMs)]));
     return ending;
   } finally {
     terminal.leave();
@@ -50,7 +53,8 @@ async function show(
     look: (interest) => engine.send({ type: 'look', interest }),
     perform(effect) {
       if (effect.type === 'act') engine.send(effect);
-      else if (effect.type === 'quit') end({ farewell: effect.farewell, exitCode: 0 });
+      else if (effect.type === 'quit')
+        end({ farewell: effect.farewell, exitCode: 0, busy: store.getState().errands.length > 0 });
       else if (terminal.entered) performOnTerminal(effect, terminal, store);
     },
   });
@@ -105,7 +109,7 @@ function followTerminal(terminal: Terminal, store: Store): void {
 function endWithTerminal(end: (ending: Ending) => void): void {
   const endBy = (signal: (typeof ENDING_SIGNALS)[number]) => (): void =>
     end({ exitCode: 128 + constants.signals[signal] });
-  for (const signal of ENDING_SIGNALS) process.once(signal, endBy(signal));
+  for (const signal of ENDING_SIGNALS) process.on(signal, endBy(signal));
   process.stdin.on('end', endBy('SIGHUP')).on('error', endBy('SIGHUP'));
   process.stdout.on('error', endBy('SIGHUP'));
 }

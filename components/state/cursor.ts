@@ -16,7 +16,8 @@ const SCROLL_MARGIN = 2;
 
 /** The cursor after its list or its room has changed: on the same item, and in sight. */
 export function settled(cursor: Cursor | undefined, items: readonly Item[], height: number): Cursor {
-  const current = cursor ?? { index: firstStop(items, height), top: 0 };
+  const isUntouched = !cursor || (cursor.id === undefined && cursor.index === 0);
+  const current = isUntouched ? { index: stopNear(items, 0, 1, height - SCROLL_MARGIN) ?? 0, top: 0 } : cursor;
   const followed = indexOf(current, items);
   const index = clamp(followed, items.length - 1);
   // Rows that appear above a scrolled list must not move the cursor on the screen.
@@ -45,10 +46,6 @@ function indexOf({ id, index }: Cursor, items: readonly Item[]): number {
   if (id === undefined || items[index]?.id === id) return index;
   const found = items.findIndex((item) => item.id === id);
   return found === -1 ? index : found;
-}
-
-function firstStop(items: readonly Item[], height: number): number {
-  return stopNear(items, 0, 1, height) ?? 0;
 }
 
 /** No further than a screenful, so that no line is skipped unseen. */

@@ -12,7 +12,8 @@ export function settleCursors(state: State): State {
   const cursors = { ...state.cursors };
   for (const slot of layoutOf(state).flat()) {
     const { name } = slot;
-    if (name === 'preview') continue;
+    // A graph that is not enlarged shows its brief, and not its list.
+    if (name === 'preview' || (name === 'graph' && activeList(state) !== name)) continue;
     const items = itemsOf(state, name, slot);
     if (items.length > 0) cursors[name] = settled(cursors[name], items, slot.height - 1);
   }

@@ -42,9 +42,9 @@ const proposalPage = memoised(
   (candidates: readonly Candidate[]): Page => ({
     title: 'Suggestions',
     note: counted(candidates.filter(({ chosen }) => chosen).length, 'pick'),
-    entries: candidates.flatMap(({ name, level, reasons, chosen }) => [
-      { line: [markSpan(chosen ? level : 'none'), plain(` ${name}`)], row: name },
-      { line: [dim(`    ${reasons.join('; ')}`)] },
+    entries: candidates.flatMap(({ path, level, reasons, chosen }) => [
+      { line: [markSpan(chosen ? level : 'none'), plain(` ${path}`)], row: path },
+      { line: [dim(`    ${reasons.join('; ')}`)], hang: 4 },
     ]),
   }),
 );

@@ -50,7 +50,7 @@ function changePick(state: State, kind: 'toggle' | 'cycle', expected: (row: Row)
 
 function changeCandidate(state: State, change: (candidate: Candidate) => Candidate): State {
   if (state.overlay?.kind !== 'proposal') return state;
-  const name = currentEntry(state)?.row;
-  const candidates = state.overlay.candidates.map((each) => (each.name === name ? change(each) : each));
+  const path = currentEntry(state)?.row;
+  const candidates = state.overlay.candidates.map((each) => (each.path === path ? change(each) : each));
   return { ...state, overlay: { kind: 'proposal', candidates } };
 }

@@ -6,8 +6,11 @@ export function receive(state: State, reply: Reply): State {
   if (reply.type === 'done') return conclude(state, reply.ticket, reply.outcome);
   const { changes } = reply;
   const isNewQuery = 'found' in changes && changes.found?.query !== state.view.found?.query;
+  // An error that was given while something was wrong must not outlast the fault.
+  const isMended = state.message?.isError && state.view.status?.faults.length && changes.status?.faults.length === 0;
   return {
     ...state,
+    message: isMended ? undefined : state.message,
     view: { ...state.view, ...changes },
     branches: withChanges(state.branches, reply),
     cursors: isNewQuery ? { ...state.cursors, found: undefined } : state.cursors,

@@ -1,4 +1,5 @@
-import type { Action, LivePage, Mark, Mode, Page, Proposed, Row, View } from '../protocol.js';
+import type { Suggestion } from '../../src/suggest/suggestion.js';
+import type { Action, LivePage, Mark, Mode, Page, Row, View } from '../protocol.js';
 import type { RowId } from '../row-id.js';
 import type { Cursor } from './cursor.js';
 
@@ -13,7 +14,7 @@ export interface Size {
   rows: number;
 }
 
-export interface Candidate extends Proposed {
+export interface Candidate extends Suggestion {
   chosen: boolean;
 }
 

@@ -18,7 +18,7 @@ const keys = KEY_TABLE.flatMap(({ bindings }) => bindings.flatMap((binding) => b
 const outcome = fc.oneof(
   fc.record({ error: awkwardText }),
   fc.record({
-    proposal: fc.array(fc.record({ name: awkwardText, level: fc.constant('map'), reasons: fc.array(awkwardText) })),
+    proposal: fc.array(fc.record({ path: awkwardText, level: fc.constant('map'), reasons: fc.array(awkwardText) })),
   }),
   awkwardText.map((text) => ({ page: { title: text, entries: [{ line: [{ text }], aside: [{ text }] }] } })),
 );

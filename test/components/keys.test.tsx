@@ -109,7 +109,7 @@ describe('the find line', () => {
 });
 
 describe('suggestions', () => {
-  const proposal = ['a.ts', 'b.ts', 'c.ts'].map((name) => ({ name, level: 'whole', reasons: [`why ${name}`] }));
+  const proposal = ['a.ts', 'b.ts', 'c.ts'].map((path) => ({ path, level: 'whole', reasons: [`why ${path}`] }));
 
   test('are edited, then accepted', () => {
     const pane = drawnPane();
@@ -121,7 +121,7 @@ describe('suggestions', () => {
       pane
         .actions()
         .at(-1)
-        .picks.map(({ name, level }) => `${name} ${level}`),
+        .picks.map(({ path, level }) => `${path} ${level}`),
     ).toEqual(['b.ts tree', 'c.ts whole']);
   });
 

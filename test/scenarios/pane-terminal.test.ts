@@ -70,7 +70,7 @@ describe.skipIf(!HAS_TMUX)('drawing', () => {
   test('a wide pane lines up its columns around wide names', async () => {
     const files = { '設計書類.ts': '// 設計\n', 'cafe\u0301.ts': '', '🙂 a.ts': '' };
     const pane = await openPane(makeProject(files), { columns: 120, rows: 20 });
-    pane.press('End');
+    pane.press('Down');
     await pane.sees('// 設計');
     for (const name of Object.keys(files)) expect(pane.screen()).toContain(name);
     const rows = pane.screen().split('\n').slice(1, 19);

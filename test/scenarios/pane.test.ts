@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { openWorkspace } from '../../src/workspace/workspace.js';
 import { makeProject } from '../support/project.js';
 import { HAS_TMUX, openPane } from '../support/terminal.js';
 
@@ -87,8 +88,8 @@ describe.skipIf(!HAS_TMUX)('picking', () => {
     await expect.poll(() => picksOf(project)).toEqual(picksOf(project, '--session', 'other'));
     project.ok('enable', 'README.md');
     await pane.sees('[W] README.md');
-    pane.enter('/codebase set scr');
-    await pane.sees(/Nothing matches "scr".*src/);
+    pane.enter('/codebase set READNE.md');
+    await pane.sees(/Nothing matches "READNE.md".*README\.md/);
     expect(picksOf(project)).toHaveLength(2);
   });
 
@@ -212,6 +213,58 @@ describe.skipIf(!HAS_TMUX)('the context', () => {
     pane.type(' --');
     await pane.sees(/\/4k.*\n.*1 reduced.*\n.*\[W\] big\.ts ↓map/);
     expect(project.json('list').budget).toBe(4000);
+  });
+
+  test('s suggests picks with reasons, and Enter accepts them', async () => {
+    const project = shop();
+    const pane = await openPane(project);
+    pane.enter('sthe price of an item is wrong');
+    await pane.sees(/Suggestions.*\n› \[W\] src\/price\.ts\n +\S/);
+    expect(picksOf(project)).toEqual([]);
+    pane.press('Enter');
+    await inContext(project).toContain('item.length * 7');
+  });
+
+  test("b picks the branch's work", async () => {
+    const project = shop();
+    project.commit();
+    project.sh('git checkout -qb work && sed -i.bak s/7/8/ src/price.ts && rm src/price.ts.bak');
+    const pane = await openPane(project);
+    pane.type('b');
+    await pane.sees(/Since main[\s\S]*src\/price\.ts[\s\S]*src\/cart\.ts/);
+    expect(project.context()).toContain('item.length * 8');
+  });
+
+  test('d adds what the row uses', async () => {
+    const project = shop();
+    const pane = await openPane(project);
+    pane.type('ljd');
+    await inContext(project).toContain('function price(item: string): number');
+    expect(project.context()).not.toContain('item.length');
+  });
+
+  test('C connects an agent, which is pending until its hook has run', async () => {
+    const project = shop({ '.codex/config.toml': '' });
+    const pane = await openPane(project, { columns: 140 });
+    await pane.sees('C connects an agent');
+    pane.type('C');
+    await pane.sees('codex … pending');
+    const prompt = { hook_event_name: 'UserPromptSubmit', session_id: 'one', cwd: project.root, prompt: 'Hello' };
+    project.ok('hook', 'codex', { input: JSON.stringify(prompt) });
+    await pane.sees('codex ✓ sent');
+    pane.type(' ');
+    await pane.sees('codex … pending');
+  });
+
+  test("the agent's pick is marked, and u undoes it", async () => {
+    const project = shop();
+    const pane = await openPane(project);
+    const workspace = await openWorkspace(project.root);
+    await (await workspace.session()).enable(['README.md'], { by: 'agent' });
+    await workspace.close();
+    await pane.sees('[W] README.md agent');
+    pane.type('u');
+    await pane.sees('[ ] README.md');
   });
 
   test('presets are saved, loaded and deleted', async () => {

@@ -7,6 +7,7 @@ import type { EngineOptions } from '../engine-thread.js';
 import { perform } from './actions.js';
 import { watchDelivery } from './delivery-watch.js';
 import { Project } from './project.js';
+import { withoutRoot } from './status.js';
 import { Views } from './views.js';
 
 /** How long an action holds up the next before it is taken to be waiting for the index. */
@@ -64,7 +65,10 @@ export class Engine {
   }
 
   async #carryOut(ticket: number, action: Action): Promise<void> {
-    const outcome = await perform(this.project, action).catch((error): Outcome => ({ error: messageOf(error) }));
+    const failure = (error: unknown): Outcome => ({
+      error: withoutRoot(this.project.workspace.root, messageOf(error)),
+    });
+    const outcome = await perform(this.project, action).catch(failure);
     // The rows come first, so that the screen's guess gives way to the truth and not to the old mark.
     await this.#views.refresh();
     this.post({ type: 'done', ticket, outcome });

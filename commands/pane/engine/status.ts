@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import type { Entry, Status } from '../../../components/protocol.js';
 import { identityRow } from '../../../components/row-id.js';
 import { dim, plain, toned } from '../../../components/text/line.js';
@@ -38,7 +38,12 @@ export function faultsOf({ workspace, session }: Project, agents: readonly Agent
     ...session.notices,
     ...workspace.notices.filter((notice) => !minor.includes(notice)),
     ...agents.flatMap(({ agent, fault }) => (fault ? `${agent}: ${fault}` : [])),
-  ].map((fault) => fault.replaceAll(`${workspace.root}/`, ''));
+  ].map((fault) => withoutRoot(workspace.root, fault));
+}
+
+/** A narrow pane has no room for the root in every path. */
+export function withoutRoot(root: string, message: string): string {
+  return message.replaceAll(root + sep, '');
 }
 
 /** `atStart` holds the files as they were when the pane opened. */

@@ -1,26 +1,37 @@
-import { quote } from 'shell-quote';
-import type { Outcome, Proposed } from '../../../components/protocol.js';
+import { markSpan } from '../../../components/levels.js';
+import type { Outcome } from '../../../components/protocol.js';
+import { plain } from '../../../components/text/line.js';
 import { counted } from '../../../src/base/wording.js';
-import { runLine } from '../../run-line.js';
-import { textEntries } from './entries.js';
+import {
+  applySuggestions,
+  type Suggestion,
+  suggestForBranch,
+  suggestForTask,
+} from '../../../src/workspace/suggestions.js';
+import { remark, section } from './entries.js';
 import type { Project } from './project.js';
 
-export async function suggest(project: Project, task: string): Promise<Outcome> {
-  const { files } = JSON.parse(await run(project, 'suggest', '--json', '--', task)) as {
-    files: (Proposed & { path: string })[];
-  };
-  return { proposal: files.map(({ path, level, reasons }) => ({ name: path, level, reasons })) };
+export async function suggest({ workspace, session }: Project, task: string): Promise<Outcome> {
+  const { files } = await suggestForTask(workspace, task, { budget: session.budget });
+  return files.length > 0 ? { proposal: files } : { message: 'No file fits. Press s and try other words.' };
 }
 
-export async function accept({ session }: Project, picks: readonly Proposed[]): Promise<Outcome> {
-  await session.enable(picks.map(({ name, level }) => ({ name, level })));
-  return { message: `Added ${counted(picks.length, 'pick')}. u undoes it.` };
+export async function accept({ session }: Project, suggestions: readonly Suggestion[]): Promise<Outcome> {
+  const changed = await applySuggestions(session, suggestions);
+  return {
+    message: changed ? `Picked ${counted(suggestions.length, 'file')}. u undoes it.` : 'Those are picked already.',
+  };
 }
 
 export async function pickBranch(project: Project): Promise<Outcome> {
-  return { page: { title: 'This branch', entries: textEntries(await run(project, 'branch', '--apply'), 1000) } };
-}
-
-async function run({ workspace, session }: Project, ...words: string[]): Promise<string> {
-  return (await runLine(`/codebase ${quote(words)}`, { root: workspace.root, session: session.name, workspace })).text;
+  const { base, files, deleted } = await suggestForBranch(project.workspace, { budget: project.session.budget });
+  if (files.length === 0) {
+    return { message: `Nothing to pick since ${base}. For another base: /codebase branch --base REF --apply` };
+  }
+  const entries = files.flatMap(({ path, level, reasons }) => [
+    { line: [markSpan(level), plain(` ${path}`)], row: path },
+    { ...remark(`    ${reasons.join('; ')}`), hang: 4 },
+  ]);
+  const page = { title: `Since ${base}`, entries: [...entries, ...section('Deleted', deleted.map(remark))] };
+  return { ...(await accept(project, files)), page };
 }

@@ -123,7 +123,7 @@ export class Views {
     if (graph) this.#show({ graph: graphView(graph) });
     else if (options.graph === false)
       this.#show({ graph: graphNote('The graph is off.', 'Press g to build it once.') });
-    else this.#show({ graph: graphNote('Not built yet.', 'The tree works meanwhile.') });
+    else this.#show({ graph: graphNote('No graph yet.', 'The tree works while it is built.') });
   }
 
   async #find(query: string): Promise<Found> {
