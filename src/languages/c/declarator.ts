@@ -57,7 +57,7 @@ export function readDeclarator(
       const opens = tokens.text(name.to) === '(' && !isNested(source, name.to);
       const candidate = { name, typed: shared.typed, parentheses: opens ? name.to : undefined };
       at = opens ? tokens.after(name.to) : name.to;
-      if (isAttribute(name.text) && (!opens || name.text === '__aligned')) continue;
+      if (isAttribute(name.text) && (opens ? name.text === '__aligned' : tokens.text(at) !== '[')) continue;
       if (isFunction(source, candidate, className))
         return { name, parameters: name.to, from: pointer ?? name.from, to: at };
       candidates.push(candidate);

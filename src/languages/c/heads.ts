@@ -132,10 +132,10 @@ export function afterLoneMacro(source: Source, at: number): number {
   const likeness = macroLikeness(word);
   if (!isCall && likeness === 0) return at;
   if (tokens.endsGroup(next)) return next;
-  if (['{', ':', '*', '&'].includes(tokens.text(next))) return at;
+  if (['{', ':', '*', '&', '('].includes(tokens.text(next))) return at;
   if (tokens.at(next).line > tokens.at(next - 1).line + 1 || /BEGIN|END|^Q_/.test(word)) return next;
   if (keywords.get(tokens.text(next)) === 'other' || tokens.text(next) === 'template') return next;
-  if (likeness >= 2) return at;
+  if (likeness >= 2 && !/^__[A-Z]/.test(word)) return at;
   // What is left is a return type or a statement of its own.
   const nextIsName = !keywords.has(tokens.text(next)) && macroLikeness(tokens.text(next)) === 0;
   const isReturnType = nextIsName && tokens.text(next + 1) === '(' && likeness > 0;

@@ -85,6 +85,8 @@ void (*on(int signal))(int)
     ['static struct ops table __ro_after_init = {};', ['table variable']],
     ['struct wire { u8 tag[2] __aligned(4); } __packed;', ['wire struct', 'wire.tag field']],
     ['__printf(1, 2)\nint say(const char *format, ...);', ['say function']],
+    ['struct s { u64 (*read)\n(int n); long __unused[3]; };', ['s struct', 's.read field', 's.__unused field']],
+    ['__BUILD(a, 0)\n__BUILD(b, 1)\nint after;', ['after variable']],
     ['API_FUNC(int) count(void);', ['count function']],
     ['JSON_PUBLIC(char *)\nprint(void);', ['print function']],
     ['const ElfW(Sym) *lookup(int index);', ['lookup function']],
