@@ -62,7 +62,7 @@ const files = fc.record({
   ...Object.fromEntries(JSON_FILES.map((path) => [path, saved(fc.oneof(gap, padded(settings), padded(settings)))])),
   [TOML_FILE]: saved(toml),
 });
-const folders = fc.subarray(['.claude/commands', '.codex', '.agents', '.gemini', '.opencode/commands']);
+const folders = fc.subarray(['.claude/commands', '.codex', '.codex/skills', '.gemini', '.opencode/commands']);
 const connections = fc.array(fc.tuple(fc.constantFrom(...AGENTS), fc.constantFrom('default', 'other')), {
   minLength: 1,
   maxLength: 4,

@@ -19,7 +19,8 @@ const root = join(scratch, 'project');
 const env = {
   ...process.env,
   NODE_EXTRA_CA_CERTS: undefined,
-  HOME: scratch, TMPDIR: scratch,
+  HOME: scratch,
+  TMPDIR: scratch,
   CODEBASE_TUI_CACHE_DIR: join(scratch, 'cache'),
 };
 const executable = join(PACKAGE_ROOT, 'bin', 'codebase-tui.js');

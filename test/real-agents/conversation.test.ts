@@ -92,6 +92,11 @@ test.each([claude, codex, opencode])('$name started in a subfolder gets the cont
   expect(copiesIn(model.lastRequest(), B)).toEqual([1]);
 });
 
+test('codex offers the commands as skills', async () => {
+  const { open } = await connected(codex, CART);
+  expect(await (await open()).skills()).toEqual(expect.arrayContaining(['codebase', 'graph']));
+});
+
 test('opencode that has never been online follows the selection without the plugin', async () => {
   const files = { ...B, 'opencode.jsonc': '{ /* mine */ "instructions": ["RULES.md"] }', 'RULES.md': 'Mind the tabs.' };
   const { project, state, model, open } = await connected(opencode, files, { online: false });

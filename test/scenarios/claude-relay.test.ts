@@ -69,7 +69,9 @@ function promptWith(script) {
   const payload = { session_id: crypto.randomUUID(), hook_event_name: 'UserPromptSubmit', prompt: 'hi' };
   const runs = hookCommands(project.root, 'claude', 'UserPromptSubmit').map((command) =>
     runHook(command.replace(/(?<=\.sh'? \d+ ).*(?= hook claude)/, `${path('node')} bin`), payload, {
-      cwd: project.root, env: { ...process.env, TMPDIR: process.env.TEST_SCRATCH } }),
+      cwd: project.root,
+      env: { ...process.env, TMPDIR: process.env.TEST_SCRATCH },
+    }),
   );
   return Promise.all(runs).then((results) => ({ results, starts: readFileSync(path('node.starts'), 'utf8') }));
 }

@@ -43,7 +43,8 @@ function wiring({ program, flags }: Launch): Wiring[] {
     ...SLASH_COMMANDS.map(
       ({ name, description }): Wiring => ({
         kind: 'file',
-        path: `.agents/skills/${name}/SKILL.md`,
+        // Not in the shared .agents/skills: Gemini CLI would make commands of them, which clash with its own.
+        path: `.codex/skills/${name}/SKILL.md`,
         text: `---\n# ${SIGNATURE}\nname: ${name}\ndescription: "Typed by the user only. ${description}"\n---\n${UNANSWERED}\n`,
       }),
     ),

@@ -90,7 +90,7 @@ function readSearch(payload: Payload): HookEvent | undefined {
 
 function answer({ context, notice, result }: Reply, payload: Payload): unknown {
   const hookEventName = payload.hook_event_name;
-  if (result !== undefined) return { decision: 'deny', reason: result };
+  if (result !== undefined) return { decision: 'deny', reason: `codebase-tui answers:\n${result}` };
   if (context === undefined) return { systemMessage: notice };
   if (hookEventName === 'AfterTool') return { hookSpecificOutput: { hookEventName, additionalContext: context } };
   const [first = { role: 'user' }, ...rest] = messagesOf(payload);

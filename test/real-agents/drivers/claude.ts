@@ -23,6 +23,6 @@ export const claude = {
       program.write({ type: 'user', message: { role: 'user', content } });
       await program.take(({ type }) => type === 'result');
     }
-    return { say, command: (line) => say(`/${line}`), compact: () => say('/compact'), output: program.output };
+    return { say, command: (line) => say(`/${line}`), compact: () => say('/compact') };
   },
 };

@@ -3,5 +3,5 @@ export async function converse(program, cwd) {
   await program.call('initialize', { protocolVersion: 1, clientCapabilities: {} });
   const { sessionId } = await program.call('session/new', { cwd, mcpServers: [] });
   const say = (text) => program.call('session/prompt', { sessionId, prompt: [{ type: 'text', text }] });
-  return { say, command: (line) => say(`/${line}`), output: program.output };
+  return { say, command: (line) => say(`/${line}`) };
 }

@@ -36,9 +36,9 @@ export const codex = {
     const say = (text) => turn('turn/start', { input: [{ type: 'text', text }] });
     return {
       say,
+      skills: async () => (await program.call('skills/list', { cwds: [cwd] })).data[0].skills.map(({ name }) => name),
       command: (line) => say(`$${line}`),
       compact: () => turn('thread/compact/start'),
-      output: program.output,
     };
   },
 };

@@ -23,10 +23,7 @@ export const gemini = {
         GOOGLE_GEMINI_BASE_URL: MODEL_URL,
       });
     // Over that protocol it reads no command files and runs no tool hooks, so those get a run of their own.
-    let printed = '';
-    async function sayOnce(text) {
-      printed += await run('-p', text).finish();
-    }
+    const sayOnce = (text) => run('-p', text).finish();
     let live = null;
     return {
       async say(text) {
@@ -35,7 +32,6 @@ export const gemini = {
       },
       work: () => sayOnce('use a tool'),
       command: (line) => sayOnce(`/${line}`),
-      output: () => printed,
     };
   },
 };

@@ -65,7 +65,6 @@ function talkTo(child, closed) {
 
   let lastId = 0;
   const program = {
-    output: () => output,
     write: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
     /** Takes the first message that matches, waiting for one if need be. */
     async take(matches) {
@@ -88,7 +87,6 @@ function talkTo(child, closed) {
     async finish() {
       child.stdin.end();
       await closed;
-      return output;
     },
   };
   return program;
