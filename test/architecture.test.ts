@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { openWorkspace } from '../src/index.js';
 
 /** A layer may import only those after it. */
@@ -24,15 +24,11 @@ const LAYERS = [
 ];
 const layerOf = (path) => LAYERS.findIndex((layer) => path === layer || path.startsWith(`${layer}/`));
 
-let graph;
-let externals;
-beforeAll(async () => {
-  const workspace = await openWorkspace(join(import.meta.dirname, '..'));
-  graph = await workspace.graph.export();
-  const source = graph.files.filter(({ path }) => layerOf(path) !== -1);
-  externals = await Promise.all(source.map(({ path }) => workspace.graph.deps(path)));
-  await workspace.close();
-});
+const workspace = await openWorkspace(join(import.meta.dirname, '..'));
+const graph = await workspace.graph.export();
+workspace.scanOnce = true;
+const externals = await Promise.all(graph.files.filter(({ path }) => layerOf(path) !== -1).map(({ path }) => workspace.graph.deps(path)));
+await workspace.close();
 
 test('imports go down the layers', () => {
   const inSource = graph.edges.filter(({ from }) => layerOf(from) !== -1);

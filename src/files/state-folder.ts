@@ -6,6 +6,7 @@ import { NotSavedError } from './write.js';
 
 /** Makes `.codebase/` or a folder in it ready for writing, and keeps it out of git. */
 export function prepareStateFolder(root: string, folder: string): void {
+  if (!lstatIfAny(root)) throw new UserError(`${root} is gone, so nothing is saved. Bring the folder back, or quit.`);
   refuseLinks(root, folder);
   const ignoreFile = join(root, '.codebase', '.gitignore');
   try {

@@ -43,7 +43,7 @@ export function isAside(path: string): boolean {
   return ASIDE.test(path);
 }
 
-/** Declarations and C sources are handed to a compiler, so that nothing imports them says nothing. */
+/** Declarations, C sources and package markers are used without an import, so the lack of one says nothing. */
 function isNeverImported(path: string): boolean {
-  return /\.(d\.[cm]?ts|pyi|[ch](pp|xx)?|cc|hh)$/.test(path);
+  return /\.(d\.[cm]?ts|pyi|[ch](pp|xx)?|cc|hh)$|(^|\/)__init__\.py$/.test(path);
 }

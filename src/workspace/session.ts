@@ -92,12 +92,14 @@ export class Session {
     return this.replace(await (await this.reader()).read(requests, options));
   }
 
-  clear(): Promise<boolean> {
+  async clear(): Promise<boolean> {
+    await this.workspace.scan();
     return this.replace([]);
   }
 
   /** Takes back the last change, whoever made it. */
-  undo(): Promise<boolean> {
+  async undo(): Promise<boolean> {
+    await this.workspace.scan();
     return this.#change(() => this.state.undo());
   }
 
@@ -105,11 +107,13 @@ export class Session {
   async setBudget(budget: number): Promise<boolean> {
     if (!Number.isSafeInteger(budget) || budget < 0)
       throw new UsageError(`${budget} is not a budget. Give a whole number of tokens, or 0 for no limit.`);
+    await this.workspace.scan();
     return this.#choose(() => ({ budget }));
   }
 
   /** Switches an identity file on or off for this session. */
-  switchIdentity(name: string, on: boolean): Promise<boolean> {
+  async switchIdentity(name: string, on: boolean): Promise<boolean> {
+    await this.workspace.scan();
     return this.#choose(() => {
       const off = [...this.state.identityOff.filter((other) => other !== name), ...(on ? [] : [name])].sort();
       return { identityOff: off.length > 0 ? off : undefined };
