@@ -27,7 +27,9 @@ const layerOf = (path) => LAYERS.findIndex((layer) => path === layer || path.sta
 const workspace = await openWorkspace(join(import.meta.dirname, '..'));
 const graph = await workspace.graph.export();
 workspace.scanOnce = true;
-const externals = await Promise.all(graph.files.filter(({ path }) => layerOf(path) !== -1).map(({ path }) => workspace.graph.deps(path)));
+const externals = await Promise.all(
+  graph.files.filter(({ path }) => layerOf(path) !== -1).map(({ path }) => workspace.graph.deps(path)),
+);
 await workspace.close();
 
 test('imports go down the layers', () => {

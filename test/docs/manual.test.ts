@@ -10,17 +10,22 @@ import { makeProject } from '../support/project.js';
 
 const ROOT = join(import.meta.dirname, '..', '..');
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
-const blocksOf = (path, language) => Array.from(read(path).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms')), ([, code]) => code);
+const blocksOf = (path, language) =>
+  Array.from(read(path).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, 'gms')), ([, code]) => code);
 
 // After a change to the table, `npx vitest run manual -u` rewrites the page.
 test('docs/commands.md shows the commands and flags of the code', async () => {
   const code = (text) => `\`${text.replaceAll('|', '\\|')}\``;
   const withChoices = (text, choices) => (choices ? text.replace(/(?<=[<[])[\w-]+/, choices.join('|')) : text);
-  const flagsOf = (flags = []) => flags.map(({ flags, choices, description }) => `<br>${code(withChoices(flags, choices))}: ${description}`).join('');
+  const flagsOf = (flags = []) =>
+    flags.map(({ flags, choices, description }) => `<br>${code(withChoices(flags, choices))}: ${description}`).join('');
   const page = [
     `${read('docs/commands.md').split('## All commands')[0]}## All commands\n`,
     '| Command | Does |\n|---|---|',
-    ...VERBS.map(({ name, args = '', choices, description, flags }) => `| ${code(`${name} ${withChoices(args, choices)}`.trim())} | ${description}${flagsOf(flags)} |`),
+    ...VERBS.map(
+      ({ name, args = '', choices, description, flags }) =>
+        `| ${code(`${name} ${withChoices(args, choices)}`.trim())} | ${description}${flagsOf(flags)} |`,
+    ),
     `| ${code(HOOK_HELP.usage)} | ${HOOK_HELP.description} |`,
     '\n| Flag of every command | Does |\n|---|---|',
     ...GLOBAL_FLAGS.map(({ flags, description }) => `| ${code(flags)} | ${description} |`),
@@ -28,16 +33,23 @@ test('docs/commands.md shows the commands and flags of the code', async () => {
   await expect(`${page.join('\n')}\n`).toMatchFileSnapshot(join(ROOT, 'docs/commands.md'));
 });
 
-test.each(blocksOf('docs/library.md', 'js').map((code, at) => [at + 1, code]))('library example %i runs', (_number, code) => {
-  const project = makeProject({
-    'src/cart.ts': 'export class Cart {\n  total(): number {\n    return 0;\n  }\n}\n',
-    'src/main.ts': "import { Cart } from './cart';\nexport function main() {\n  return new Cart().total();\n}\n",
-    'node_modules/example.mjs': code,
-  });
-  symlinkSync(ROOT, project.path('node_modules/codebase-tui'));
-  const { status, stderr } = spawnSync(process.execPath, ['node_modules/example.mjs'], { cwd: project.root, encoding: 'utf8', timeout: 100_000 });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
-});
+test.each(blocksOf('docs/library.md', 'js').map((code, at) => [at + 1, code]))(
+  'library example %i runs',
+  (_number, code) => {
+    const project = makeProject({
+      'src/cart.ts': 'export class Cart {\n  total(): number {\n    return 0;\n  }\n}\n',
+      'src/main.ts': "import { Cart } from './cart';\nexport function main() {\n  return new Cart().total();\n}\n",
+      'node_modules/example.mjs': code,
+    });
+    symlinkSync(ROOT, project.path('node_modules/codebase-tui'));
+    const { status, stderr } = spawnSync(process.execPath, ['node_modules/example.mjs'], {
+      cwd: project.root,
+      encoding: 'utf8',
+      timeout: 100_000,
+    });
+    expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
+  },
+);
 
 test('the config page has every key, and the examples of config and session are valid', () => {
   const keys = Object.keys(CodeBaseServiceConfigSchema.shape).filter((key) => key !== '$schema');
@@ -47,8 +59,15 @@ test('the config page has every key, and the examples of config and session are 
 });
 
 test('every link leads somewhere, and every page is linked', () => {
-  const pages = ['README.md', ...readdirSync(join(ROOT, 'docs'), { recursive: true }).filter((name) => name.endsWith('.md')).map((name) => join('docs', name))];
-  const targets = pages.flatMap((page) => Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)[^)]*\)/g), ([, target]) => join(dirname(page), target)));
+  const pages = [
+    'README.md',
+    ...readdirSync(join(ROOT, 'docs'), { recursive: true })
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => join('docs', name)),
+  ];
+  const targets = pages.flatMap((page) =>
+    Array.from(read(page).matchAll(/\]\((?!https?:|#)([^)#\s]+)[^)]*\)/g), ([, target]) => join(dirname(page), target)),
+  );
   expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
   expect(pages.filter((page) => !targets.includes(page))).toEqual(['README.md']);
 });

@@ -21,7 +21,14 @@ const project = makeProject({
 
 test('a version 1 session opens whole', () => {
   const listing = project.json('list');
-  expect(picksOf(listing)).toEqual(['notes whole', 'src map', '*.json tree', 'src/cart.ts#Cart.total whole', 'lib/money.ts#Money whole', 'lib/money.ts#L3-4 whole']);
+  expect(picksOf(listing)).toEqual([
+    'notes whole',
+    'src map',
+    '*.json tree',
+    'src/cart.ts#Cart.total whole',
+    'lib/money.ts#Money whole',
+    'lib/money.ts#L3-4 whole',
+  ]);
   expect(listing).toMatchObject({ budget: 24_000, excluded: ['src/old.ts'] });
   expect([listing.resources[3].by, listing.resources[4].dependencyOf]).toEqual(['agent', ['src']]);
   const context = project.ok('show', 'context');
@@ -32,5 +39,8 @@ test('a version 1 session opens whole', () => {
 
 test('a version 1 config opens whole', () => {
   expect(picksOf(project.json('list', '--session', 'second'))).toEqual(['lib tree', 'code/cart map']);
-  expect(picksOf(project.json('preset', 'load', 'money', '--session', 'second'))).toEqual(['lib whole', 'src/cart.ts#Cart map']);
+  expect(picksOf(project.json('preset', 'load', 'money', '--session', 'second'))).toEqual([
+    'lib whole',
+    'src/cart.ts#Cart map',
+  ]);
 });

@@ -2,19 +2,48 @@ import { expect, test } from 'vitest';
 import * as library from '../../src/index.js';
 import { openProject } from '../support/workspace.js';
 
-const { CodeBaseService, CodeBaseState, CodeToolSet, FileTreeResource, RepoMapResource, WholeFileResource, getContextItems } = library;
-const FILES = { 'src/a.py': 'def first(x):\n    return x\n', 'src/b.py': 'SECOND = 2\n', 'docs/c.md': 'Third.\n', '.aiignore': 'hidden.py\n', 'hidden.py': 'A = 1\n' };
+const {
+  CodeBaseService,
+  CodeBaseState,
+  CodeToolSet,
+  FileTreeResource,
+  RepoMapResource,
+  WholeFileResource,
+  getContextItems,
+} = library;
+const FILES = {
+  'src/a.py': 'def first(x):\n    return x\n',
+  'src/b.py': 'SECOND = 2\n',
+  'docs/c.md': 'Third.\n',
+  '.aiignore': 'hidden.py\n',
+  'hidden.py': 'A = 1\n',
+};
 
 test('the exports are these and no others', () => {
   expect(Object.keys(library).sort()).toEqual([
-    'CodeBaseAgentConfigSchema', 'CodeBaseService', 'CodeBaseServiceConfigSchema', 'CodeBaseState', 'CodeToolSet', 'FileMatchResource', 'FileTreeResource',
-    'IdentityManager', 'RepoMapResource', 'WholeFileResource', 'getContextItems', 'getIdentityManager', 'openWorkspace', 'resetIdentityManager',
+    'CodeBaseAgentConfigSchema',
+    'CodeBaseService',
+    'CodeBaseServiceConfigSchema',
+    'CodeBaseState',
+    'CodeToolSet',
+    'FileMatchResource',
+    'FileTreeResource',
+    'IdentityManager',
+    'RepoMapResource',
+    'WholeFileResource',
+    'getContextItems',
+    'getIdentityManager',
+    'openWorkspace',
+    'resetIdentityManager',
   ]);
 });
 
 test('a service gives a new session its defaults, and each change gives the new set', async () => {
   const { session, context } = await openProject(FILES);
-  const service = new CodeBaseService({ resources: { src: { type: 'repoMap' }, docs: { type: 'fileTree' } }, agentDefaults: { enabledResources: ['docs'] } });
+  const service = new CodeBaseService({
+    resources: { src: { type: 'repoMap' }, docs: { type: 'fileTree' } },
+    agentDefaults: { enabledResources: ['docs'] },
+  });
   await service.attach(session);
   expect(service.getAvailableResources()).toEqual(['src', 'docs']);
   expect(await service.enableResources(['src'], session)).toEqual(new Set(['docs', 'src']));
@@ -33,7 +62,11 @@ test('a service makes maps', async () => {
   await service.attach(session);
   expect(await service.generateRepoMap(new Set(['src/a.py']))).toBe('src/a.py\n  1-2: def first(x)\n\n');
   expect([await service.generateRepoMap([]), await service.generateRepoMap(['docs/c.md'])]).toEqual([null, null]);
-  expect(['.py', 'tsx', '.xyz'].map((extension) => service.getLanguageFromExtension(extension))).toEqual(['python', 'typescript', null]);
+  expect(['.py', 'tsx', '.xyz'].map((extension) => service.getLanguageFromExtension(extension))).toEqual([
+    'python',
+    'typescript',
+    null,
+  ]);
 });
 
 test('context items are the tree, the map, then each whole file', async () => {
@@ -41,7 +74,12 @@ test('context items are the tree, the map, then each whole file', async () => {
   await session.enable([{ name: 'docs', level: 'fileTree' }, { name: 'src/b.py', level: 'repoMap' }, 'src/a.py']);
   const items = [];
   for await (const item of getContextItems(session)) items.push(item);
-  expect(items).toEqual([/Directory Tree.*docs\/c\.md/s, /Repo map.*SECOND/s, /Complete contents of file: src\/a\.py/].map((text) => ({ role: 'user', content: expect.stringMatching(text) })));
+  expect(items).toEqual(
+    [/Directory Tree.*docs\/c\.md/s, /Repo map.*SECOND/s, /Complete contents of file: src\/a\.py/].map((text) => ({
+      role: 'user',
+      content: expect.stringMatching(text),
+    })),
+  );
 });
 
 test('a state is copied, restored and reset without losing its picks', () => {
@@ -53,7 +91,12 @@ test('a state is copied, restored and reset without losing its picks', () => {
   parent.choose({ picks: [] });
   restored.reset();
   expect([child.enabledResources, restored.enabledResources]).toEqual([new Set(['src']), new Set(['src'])]);
-  expect([restored.undo(), restored.budget, restored.show(), parent.show()]).toEqual([false, 100, 'src', 'Nothing is picked.']);
+  expect([restored.undo(), restored.budget, restored.show(), parent.show()]).toEqual([
+    false,
+    100,
+    'src',
+    'Nothing is picked.',
+  ]);
   expect(() => restored.deserialize({ version: 1 })).toThrow(/picks/);
 });
 
