@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { tokenTable } from './token-table.js';
 
 const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
@@ -105,6 +106,8 @@ await Promise.all(
     .map(([entry, output]) => bundle(entry, output)),
 );
 for (const grammar of GRAMMARS) cpSync(grammar, `dist/grammars/${basename(grammar)}`);
+
+writeFileSync('dist/o200k.table', tokenTable());
 
 // An index holds what this code made of the files, so other code must not trust it.
 const indexCode = [`dist/${WORKER}`, 'src/store/tables.ts', 'src/store/text/text-index.ts', ...GRAMMARS];

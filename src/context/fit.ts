@@ -10,6 +10,8 @@ const SHARES = {
   folderLines: 0.04,
   /** For bare paths, when not even all of those fit. */
   paths: 1 / 3,
+  /** A larger map waits until the others have theirs, or it could crowd them all out. */
+  hugeMap: 0.25,
   /** With more than this left, something that is too large to send in full is sent in part. */
   worthAnExcerpt: 0.08,
   /** Excerpts grow in steps, so that an edit elsewhere seldom moves their end. */
@@ -41,11 +43,11 @@ export async function fitReduced(
   const slack = room * SHARES.settled;
   let allowance = 0;
   const limit = (): number => room - (plan.shares.size < units.length ? folderLines.tokensWithin(allowance) : 0);
-  const raise = async (members: readonly Unit[], level: Level, most: number): Promise<void> => {
+  const raise = async (members: readonly Unit[], level: Level, most: number, each: number = most): Promise<void> => {
     let misfits = 0;
     for (const unit of members) {
       if (richness(unit.wanted) < richness(level) || plan.has(unit, level)) continue;
-      misfits = (await plan.give({ unit, level }, most)) ? 0 : misfits + 1;
+      misfits = (await plan.give({ unit, level }, Math.min(most, plan.tokens + each))) ? 0 : misfits + 1;
       if (misfits > MOST_MISFITS || (misfits > 0 && most - plan.tokens < slack)) return;
     }
   };
@@ -57,6 +59,8 @@ export async function fitReduced(
     const left = limit() - plan.tokens;
     const allPathsFit = !wantsMore || (await pathsFit(plan, members, left));
     await raise(members, 'tree', allPathsFit ? limit() : plan.tokens + left * SHARES.paths);
+    await raise(members, 'map', limit(), room * SHARES.hugeMap);
+    if (tier === 'named') await raise(members, 'whole', limit());
     await raise(members, 'map', limit());
     await raise(members, 'whole', limit());
     await raise(members, 'tree', limit());

@@ -1,16 +1,33 @@
-import type * as O200k from 'gpt-tokenizer/encoding/o200k_base';
-import { loadDependency } from '../base/package-files.js';
+import { O200K_TOKEN_SPLIT_REGEX } from 'gpt-tokenizer/encodingParams/constants';
+import { countMerged } from './byte-pairs.js';
+import { NO_TOKEN, TokenTable } from './token-table.js';
 
-const SPECIAL_TOKENS_ARE_TEXT = { disallowedSpecial: new Set<string>() };
 const BYTES_PER_TOKEN = 4;
 
-let tokenizer: typeof O200k | undefined;
+const scratch = Buffer.alloc(256);
+let table: TokenTable | undefined;
 
-/** The exact number of o200k tokens. */
+/** The exact number of o200k tokens. Special tokens count as plain text. */
 export function countTokens(text: string): number {
-  if (text === '') return 0;
-  tokenizer ??= loadDependency<typeof O200k>('gpt-tokenizer/encoding/o200k_base');
-  return tokenizer.countTokens(text, SPECIAL_TOKENS_ARE_TEXT);
+  table ??= new TokenTable();
+  let tokens = 0;
+  for (const word of text.match(O200K_TOKEN_SPLIT_REGEX) ?? []) {
+    const bytes = copyAscii(word) ? scratch : Buffer.from(word);
+    const length = bytes === scratch ? word.length : bytes.length;
+    tokens += table.rankOf(bytes, 0, length) === NO_TOKEN ? countMerged(table, bytes, length) : 1;
+  }
+  return tokens;
+}
+
+/** Spares the usual short ASCII word an allocation. False for any other. */
+function copyAscii(word: string): boolean {
+  if (word.length > scratch.length) return false;
+  for (let at = 0; at < word.length; at++) {
+    const code = word.charCodeAt(at);
+    if (code > 127) return false;
+    scratch[at] = code;
+  }
+  return true;
 }
 
 /** A guess from a file's size, to be shown with `~`. */

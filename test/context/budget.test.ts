@@ -109,3 +109,11 @@ test('a huge pick reads only about what gets in', async () => {
   expect(reads[0].mock.calls.length + reads[1].mock.calls.length).toBeLessThan(150);
   expect(session.rendered.tokens).toBeGreaterThan(2550);
 });
+
+test('one huge map does not crowd out the other picks', async () => {
+  const { session } = await openProject(FILES);
+  await session.setBudget(14_500);
+  await session.enable([{ name: 'big/huge.ts', level: 'map' }, 'src/named.ts', 'src/zcore.ts']);
+  expect(sentLevels(session.rendered)).toMatchObject({ 'src/named.ts': 'whole', 'src/zcore.ts': 'whole' });
+  expect(session.rendered.shortfall.toExcerpt).toEqual(['big/huge.ts']);
+});

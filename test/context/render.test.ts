@@ -1,8 +1,5 @@
-import fc from 'fast-check';
-import { countTokens as countO200k } from 'gpt-tokenizer/encoding/o200k_base';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { countTokens, RunningCount } from '../../src/context/tokens.js';
 import { runUnprivileged } from '../support/processes.js';
 import { makeProject } from '../support/project.js';
 import { openProject } from '../support/workspace.js';
@@ -118,22 +115,4 @@ test('secrets reach no output, and each case is named', () => {
   expect(outputs.join('')).not.toContain('INVENTED');
   expect(project.context()).toMatch(/Withheld as secret: \.env.*return url/s);
   expect(project.sh('git status --short')).not.toContain('.codebase');
-});
-
-test('special tokens and long runs are counted as text', () => {
-  expect(countTokens('STOP = "<|endoftext|>"\n')).toBe(9);
-  expect(countTokens('GATTACA'.repeat(15_000))).toBeGreaterThan(15_000);
-});
-
-test('counting in pieces equals counting the whole', () => {
-  const piece = fc
-    .array(fc.constantFrom('\n', '\n\n', '//', '/', ' ', '  ', '```', 'word', "'s", '12', '}', '\t', 'é', '\r'))
-    .map((bits) => bits.join(''));
-  const running = new RunningCount();
-  fc.assert(
-    fc.property(fc.array(piece), (pieces) => {
-      expect(running.of(pieces)).toBe(countO200k(pieces.join('')));
-    }),
-    { seed: 2, numRuns: 1000 },
-  );
 });

@@ -1,0 +1,41 @@
+import { readFileSync } from 'node:fs';
+import { distFile } from '../base/package-files.js';
+
+export const NO_TOKEN = -1;
+
+/**
+ * The o200k vocabulary as a hash table that the build has laid out (scripts/token-table.js), so it is ready once
+ * its 4 MB are read. gpt-tokenizer's own tables take 0.2 s and 80 MB to set up, in every command and every pane.
+ */
+export class TokenTable {
+  readonly #ends: Uint32Array;
+  /** A token's rank plus one, at the FNV-1a hash of its bytes or in the next free slot. */
+  readonly #slots: Uint32Array;
+  readonly #bytes: Uint8Array;
+
+  constructor() {
+    const { buffer, byteOffset } = readFileSync(distFile('o200k.table'));
+    const [tokens = 0, slots = 0] = new Uint32Array(buffer, byteOffset, 2);
+    this.#ends = new Uint32Array(buffer, byteOffset + 8, tokens + 1);
+    this.#slots = new Uint32Array(buffer, this.#ends.byteOffset + this.#ends.byteLength, slots);
+    this.#bytes = new Uint8Array(buffer, this.#slots.byteOffset + this.#slots.byteLength);
+  }
+
+  /** The rank of the token that these bytes are, or `NO_TOKEN`. */
+  rankOf(bytes: Uint8Array, start: number, end: number): number {
+    const mask = this.#slots.length - 1;
+    let hash = 0x811c9dc5 | 0;
+    for (let at = start; at < end; at++) hash = Math.imul(hash ^ (bytes[at] as number), 0x01000193);
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      const rank = (this.#slots[slot] as number) - 1;
+      if (rank === NO_TOKEN || this.#spells(rank, bytes, start, end)) return rank;
+    }
+  }
+
+  #spells(rank: number, bytes: Uint8Array, start: number, end: number): boolean {
+    const offset = (this.#ends[rank] as number) - start;
+    if (this.#ends[rank + 1] !== offset + end) return false;
+    for (let at = start; at < end; at++) if (this.#bytes[offset + at] !== bytes[at]) return false;
+    return true;
+  }
+}
