@@ -1,34 +1,35 @@
-import type { Corpus, CorpusFile } from './corpus.js';
+import type { TextFile } from '../store/text/text-reader.js';
+import type { Corpus } from './corpus.js';
 import { closeReadingSignals } from './signals/close-reading.js';
-import { commitSignals } from './signals/commits.js';
+import { churnSignal, similarCommitsSignal, subjectsSignal } from './signals/commits.js';
 import { declarationSignal, folderSignal, identifierSignal, nameSignal, textSignal } from './signals/indexed.js';
-import { neighbourSignal, siblingsSignal, testsSignal } from './signals/links.js';
 import { mentionSignal } from './signals/mentions.js';
 import { priorSignals } from './signals/priors.js';
 import { add, type Signal, type Strengths, strongest } from './signals/signal.js';
 import { nearNameSignal, symbolSignal } from './signals/symbols.js';
+import { testsSignal } from './signals/tests.js';
 import { readTask } from './task.js';
 import { SHORTLIST_WEIGHTS, type SignalName } from './weights.js';
 
 export interface Evidence {
   /** The files that were read. Every signal is known for these. */
-  shortlist: CorpusFile[];
+  shortlist: TextFile[];
   /** The score of every file that matches at all, from the signals that need no reading. */
   rough: Strengths;
   signals: Record<SignalName, Signal>;
 }
 
-const SHORTLISTED = { sources: Number(process.env.K ?? 30), others: 5 };
+const SHORTLISTED = { sources: 30, others: 5 };
 /** Keeps the best of several weak matches from counting as a strong one. */
-const DAMPING = Number(process.env.D ?? 1.5);
+const DAMPING = 1.5;
 
 /** Scores every file from the index, then reads the best few for what only their text shows. */
 export function gatherEvidence(taskText: string, corpus: Corpus): Evidence {
   const task = readTask(taskText, corpus);
   const text = textSignal(task, corpus);
-  const commits = commitSignals(task, corpus);
   const indexed = {
-    ...commits,
+    similarCommits: similarCommitsSignal(task, corpus),
+    churn: churnSignal(corpus),
     ...relative({
       text,
       identifiers: identifierSignal(task, corpus),
@@ -36,7 +37,7 @@ export function gatherEvidence(taskText: string, corpus: Corpus): Evidence {
       name: nameSignal(task, corpus),
       folder: folderSignal(task, corpus),
       tests: testsSignal(task, corpus, text.strengths),
-      subjects: commits.subjects,
+      subjects: subjectsSignal(task, corpus),
     }),
     mention: mentionSignal(task, corpus),
   };
@@ -49,12 +50,8 @@ export function gatherEvidence(taskText: string, corpus: Corpus): Evidence {
     ...relative({
       ...closeReadingSignals(task, corpus, shortlist),
       symbol: symbolSignal(task, corpus, shortlist),
-      siblings: siblingsSignal(corpus, text.strengths, shortlist),
     }),
     nearName: nearNameSignal(task, shortlist),
-    imported: neighbourSignal(corpus, rough, 'importsOf'),
-    importing: neighbourSignal(corpus, rough, 'importersOf'),
-    testImported: neighbourSignal(corpus, rough, 'importsOf', 'test'),
     ...priorSignals(task, shortlist),
   };
   return { shortlist, rough, signals };

@@ -18,7 +18,7 @@ export function occurrenceFinder(terms: readonly Term[]): (text: string) => Occu
   const byStem = new Map(terms.map((term) => [term.text, term]));
   const beginnings = terms.map(beginningOf).sort((a, b) => b.length - a.length);
   const capitals = beginnings.map((lower) => lower.toUpperCase());
-  const capitalised = beginnings.map((lower) => lower.charAt(0).toUpperCase() + lower.slice(1));
+  const capitalised = beginnings.map((lower) => lower.replace(/^oa(?=uth)|^./, (first) => first.toUpperCase()));
   const pattern = new RegExp(
     `(?:${[...beginnings, ...capitalised].join('|')})[a-z]*\\d*|(?:${capitals.join('|')})[A-Z]*s?(?![a-z])\\d*`,
     'g',

@@ -1,5 +1,6 @@
 import { byCodeUnit } from '../base/paths.js';
-import type { Corpus, CorpusFile } from './corpus.js';
+import type { TextFile } from '../store/text/text-reader.js';
+import type { Corpus } from './corpus.js';
 import { gatherEvidence } from './evidence.js';
 import { type Signal, strongest } from './signals/signal.js';
 import { type SignalName, WEIGHTS } from './weights.js';
@@ -23,7 +24,7 @@ const TELLING_SHARE = 0.3;
 const REPEATING: readonly (readonly SignalName[])[] = [
   ['text', 'passage', 'phrases', 'identifiers'],
   ['declarations', 'symbol', 'identifiers'],
-  ['subjects', 'similarCommits', 'churn'],
+  ['subjects', 'similarCommits'],
   ['name', 'nearName', 'folder'],
 ];
 
@@ -44,7 +45,7 @@ export function rankFiles(task: string, corpus: Corpus, limit: number): RankedFi
   }));
 }
 
-function reasonsFor(file: CorpusFile, signals: Signals): string[] {
+function reasonsFor(file: TextFile, signals: Signals): string[] {
   const share = (name: SignalName): number => shareOf(name, file, signals);
   const telling = SIGNAL_NAMES.filter((name) => signals[name].reason && share(name) > 0).sort(
     (a, b) => share(b) - share(a),
@@ -59,7 +60,7 @@ function reasonsFor(file: CorpusFile, signals: Signals): string[] {
   return given.slice(0, MOST_REASONS).flatMap((name) => signals[name].reason?.(file) ?? []);
 }
 
-function shareOf(name: SignalName, file: CorpusFile, signals: Signals): number {
+function shareOf(name: SignalName, file: TextFile, signals: Signals): number {
   return WEIGHTS[name] * (signals[name].strengths.get(file) ?? 0);
 }
 

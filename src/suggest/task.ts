@@ -1,6 +1,7 @@
 import type { Postings } from '../store/text/text-reader.js';
 import { compoundOf, identifiersOf, isFiller, stemOf, stemsOf, wordsOf } from '../store/text/words.js';
 import type { Corpus } from './corpus.js';
+import type { Commit } from './history/history.js';
 
 export interface Term {
   /** A stem or a compound. */
@@ -12,6 +13,8 @@ export interface Term {
   /** Its stress times its rarity in the project. */
   weight: number;
   postings: Postings;
+  /** The commits whose subjects have it. Looked up for words only. */
+  commits: readonly Commit[];
 }
 
 /** A task, cut into terms that are looked up in the text index. */
@@ -33,7 +36,7 @@ const READ_CHARACTERS = 20_000;
 const LOOKED_UP = { words: 100, identifiers: 40, joined: 16 };
 const KEPT_WORDS = 32;
 const LATER_LINE_STRESS = 0.4;
-const TASK_WORD_STRESS = Number(process.env.T ?? 0.3);
+const TASK_WORD_STRESS = 0.3;
 /** They say what to do and not where. Being rare in code, they would otherwise count for much. */
 const TASK_WORDS: ReadonlySet<string> = new Set(
   stemsOf(`add allow avoid better bug change cleanup correct correctly ensure fix handle implement improve instead issue
@@ -79,7 +82,7 @@ export function readTask(whole: string, corpus: Corpus): Task {
     [...drafts[kind].values()]
       .sort((a, b) => b.stress - a.stress)
       .slice(0, LOOKED_UP[kind])
-      .flatMap((draft) => termOf(draft, corpus))
+      .flatMap((draft) => termOf(draft, corpus, kind === 'words' ? corpus.history.commitsWith(draft.text) : []))
       .sort((a, b) => b.weight - a.weight);
   const words = lookUp('words').slice(0, KEPT_WORDS);
   return { text, words, identifiers: lookUp('identifiers'), joined: lookUp('joined'), phrases, spellings };
@@ -90,11 +93,10 @@ export function rarity(holders: number, among: number): number {
   return Math.log(1 + (among - holders + 0.5) / (holders + 0.5));
 }
 
-function termOf(draft: Draft, { index, files, history }: Corpus): Term[] {
+function termOf(draft: Draft, { index, files }: Corpus, commits: readonly Commit[]): Term[] {
   const postings = index.postings(draft.text);
-  const inFiles = postings.counts.size + postings.name.length + postings.folder.length > 0;
-  if (!inFiles && !history.commits.some(({ stems }) => stems.includes(` ${draft.text} `))) return [];
-  return [{ ...draft, postings, weight: draft.stress * rarity(postings.counts.size, files.length) }];
+  if (postings.counts.size + postings.name.length + postings.folder.length + commits.length === 0) return [];
+  return [{ ...draft, postings, commits, weight: draft.stress * rarity(postings.counts.size, files.length) }];
 }
 
 function abridged(text: string): string {

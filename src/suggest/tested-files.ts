@@ -11,7 +11,7 @@ export function subjectOf(path: string): string {
 }
 
 /** Of the sources with a test's subject, those that it is most likely about: imported ones, then the nearest by path. */
-export function testedAmong(test: string, namesakes: readonly string[], imports: readonly string[]): string[] {
+export function testedAmong(test: string, namesakes: readonly string[], imports: readonly string[] = []): string[] {
   const folders = new Set(folderOf(test).split('/'));
   const closeness = (path: string): number =>
     100 * Number(folderOf(path) === folderOf(test)) +

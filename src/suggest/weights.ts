@@ -1,29 +1,25 @@
-/** One set for every project, fitted by `npm run measure -- suggest-weights`. docs/suggestions.md explains each signal. */
-export const WEIGHTS = {
-  text: 1,
+/** One set for every project, as printed by `npm run measure -- suggest-weights`. */
+export const FITTED_WEIGHTS = {
+  text: 1.4,
   identifiers: 1.5,
-  declarations: 0.5,
-  name: 1,
-  folder: 1,
-  subjects: 1.5,
-  similarCommits: 0.6,
-  churn: 0.35,
-  tests: 0.7,
+  declarations: 0.86,
+  name: 1.35,
+  folder: 0.8,
+  subjects: 1.85,
+  similarCommits: 0.7,
+  churn: 0.15,
   passage: 2,
-  phrases: 1,
-  spelling: 1,
-  symbol: 1,
+  phrases: 1.2,
+  spelling: 1.26,
+  symbol: 0.95,
   nearName: 0.7,
-  imported: 0,
-  importing: 0,
-  testImported: 0,
-  siblings: 0.7,
-  size: 0.3,
-  depth: -0.15,
-  sideFolder: -0.6,
-  mention: 8,
-  notSource: -3,
+  size: 0.08,
+  depth: -0.13,
+  sideFolder: -0.5,
 };
+
+/** The rest are set by hand: commit subjects hardly ever hold a path, and their answers are all source files. */
+export const WEIGHTS = { ...FITTED_WEIGHTS, mention: 8, notSource: -3, tests: 1.5 };
 
 export type SignalName = keyof typeof WEIGHTS;
 

@@ -6,7 +6,7 @@ import { type Pick, richness } from '../selection/picks.js';
 import { readChanges } from '../suggest/branch/changes.js';
 import { proposeForBranch } from '../suggest/branch/for-branch.js';
 import { proposeForTask } from '../suggest/for-task.js';
-import { historyState } from '../suggest/history/history.js';
+import { historyState } from '../suggest/history/load.js';
 import { withLevels } from '../suggest/levels.js';
 import { openCorpus } from '../suggest/open-corpus.js';
 import type { Suggestion } from '../suggest/suggestion.js';

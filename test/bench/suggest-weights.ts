@@ -1,7 +1,7 @@
 // Fits the weights of src/suggest/weights.ts, with and without history at once, and prints them.
 // npm run measure -- suggest-weights [--back COMMITS] REPOSITORY[@COMMITS]…
 import { gatherEvidence } from '../../src/suggest/evidence.js';
-import { historyState } from '../../src/suggest/history/history.js';
+import { historyState } from '../../src/suggest/history/load.js';
 import { openCorpus } from '../../src/suggest/open-corpus.js';
 import { FITTED_WEIGHTS, type SignalName, WEIGHTS } from '../../src/suggest/weights.js';
 import { type Example, fitWeights } from './suggest/fit.js';

@@ -1,4 +1,5 @@
 import type { Database } from '../../files/sqlite.js';
+import type { Role } from './role.js';
 import { PLACES } from './terms.js';
 
 export interface TextFile {
@@ -6,6 +7,7 @@ export interface TextFile {
   path: string;
   /** How many words its text has. */
   length: number;
+  role: Role;
 }
 
 /** The files that have one term, by their ids. */
@@ -22,8 +24,15 @@ export class TextReader {
   constructor(private readonly database: Database) {}
 
   files(): TextFile[] {
-    const sql = "SELECT json_group_array(json_object('id', id, 'path', path, 'length', length)) FROM text_files";
+    const sql =
+      "SELECT json_group_array(json_object('id', id, 'path', path, 'length', length, 'role', role)) FROM text_files";
     return this.database.json<TextFile[]>(sql) ?? [];
+  }
+
+  /** The `name` of a term's postings, without the cost of the rest. */
+  filesNamed(term: string): number[] {
+    const sql = 'SELECT json_group_array(doc) FROM text_postings WHERE term = ?';
+    return this.database.json<number[]>(sql, `${term}_${PLACES.name}`) ?? [];
   }
 
   postings(term: string): Postings {

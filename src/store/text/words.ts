@@ -6,7 +6,7 @@ const REMEMBERED_STEMS = 100_000;
 
 // The ranges stand for the letters of other scripts, and are much quicker to match than \p{L}.
 const IDENTIFIER = /[\w\u00c0-\u1fff\u3040-\ud7ff]+(?:-(?=[a-zA-Z])[\w\u00c0-\u1fff\u3040-\ud7ff]+)*/g;
-const ASCII_WORD = /[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
+const ASCII_WORD = /OAuth\d*|[A-Z]+s?(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 // Scripts that are written without spaces are cut into overlapping pairs of characters.
 const ANY_WORD =
   /(?=([\u3040-\u9fff]{2})).|\p{Lu}+(?!\p{Ll})\d*|\p{Lu}?(?:(?![\u3040-\u9fff])[\p{Ll}\p{Lo}\p{M}])+\d*|\d+/gu;

@@ -1,84 +1,74 @@
-import { codeOf } from '../../base/errors.js';
 import { shortened } from '../../base/wording.js';
-import { GitError } from '../../files/git.js';
-import type { Database } from '../../files/sqlite.js';
 import { stemsOf } from '../../store/text/words.js';
-import { gitAnswer } from '../git-answer.js';
-import { type LoggedCommit, readLog } from './log.js';
+import type { LoggedCommit } from './log.js';
 
 export interface Commit {
   subject: string;
-  /** The stems of the subject, each between spaces. */
-  stems: string;
-  /** How many commits came after it. */
-  age: number;
-  /** Places in `History.paths`. */
-  files: number[];
-}
-
-export interface History {
   /** Under the names that the files had at HEAD. */
   paths: string[];
-  commits: Commit[];
 }
 
-const NO_HISTORY: History = { paths: [], commits: [] };
+/** What a history comes to, in a form that is quick to load. */
+export interface Digest {
+  commits: number;
+  /** For each file, its number of commits, and the same with old commits counting for little. */
+  files: { path: string; commits: number; churn: number }[];
+  /** For each commit a line: the stems of its subject between spaces, a tab, and `[subject, ...places in files]`. */
+  lines: string;
+}
 
 const LONGEST_SUBJECT = 300;
-const SCHEMA = 'CREATE TABLE IF NOT EXISTS history (state TEXT NOT NULL, digest TEXT NOT NULL, log TEXT NOT NULL)';
+const CHURN_HALF_LIFE_COMMITS = 150;
 
-/** Names HEAD, and changes whenever the history does. Undefined without git or a commit. */
-export function historyState(root: string): Promise<string | undefined> {
-  return gitAnswer(root, ['rev-parse', 'HEAD', '--is-shallow-repository']);
-}
+/** A project's recent commits. Only those that a task asks for are ever parsed. */
+export class History {
+  readonly #parsed = new Map<number, Commit>();
 
-/** The project's recent commits, kept in the index for as long as `state` holds. */
-export async function loadHistory(root: string, state: string | undefined, database: Database): Promise<History> {
-  if (state === undefined) return NO_HISTORY;
-  const kept = <Value>(sql: string, ...values: string[]): Value | undefined =>
-    database.get("SELECT 1 FROM sqlite_schema WHERE name = 'history'")
-      ? database.json<Value>(sql, ...values)
-      : undefined;
-  const current = kept<History>('SELECT digest FROM history WHERE state = ?', state);
-  if (current) return current;
-  try {
-    const log = await readLog(root, state.slice(0, state.indexOf('\n')), kept('SELECT log FROM history') ?? []);
-    const history = digest(log);
-    keep(database, state, history, log);
-    return history;
-  } catch (error) {
-    if (error instanceof GitError) return NO_HISTORY;
-    throw error;
+  constructor(readonly digest: Digest = digestOf([])) {}
+
+  /** Newest first. A commit is the same object in every answer. */
+  commitsWith(stem: string): Commit[] {
+    const { lines } = this.digest;
+    const commits: Commit[] = [];
+    for (let at = lines.indexOf(` ${stem} `); at !== -1; ) {
+      const end = lines.indexOf('\n', at);
+      const tab = lines.lastIndexOf('\t', end);
+      if (at < tab) commits.push(this.#commitAt(tab, end));
+      at = lines.indexOf(` ${stem} `, end);
+    }
+    return commits;
+  }
+
+  #commitAt(tab: number, end: number): Commit {
+    const known = this.#parsed.get(tab);
+    if (known) return known;
+    const [subject, ...places] = JSON.parse(this.digest.lines.slice(tab, end)) as [string, ...number[]];
+    const commit = { subject, paths: places.map((place) => this.digest.files[place]?.path ?? '') };
+    this.#parsed.set(tab, commit);
+    return commit;
   }
 }
 
-function keep(database: Database, state: string, history: History, log: readonly LoggedCommit[]): void {
-  try {
-    database.transaction(() => {
-      database.exec(SCHEMA);
-      database.run('DELETE FROM history');
-      database.run('INSERT INTO history VALUES (?, ?, ?)', state, JSON.stringify(history), JSON.stringify(log));
-    });
-  } catch (error) {
-    // Another process is writing. The answer does not depend on this, so the next run may keep it instead.
-    if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error;
-  }
-}
-
-function digest(log: readonly LoggedCommit[]): History {
+export function digestOf(log: readonly LoggedCommit[]): Digest {
   const movedTo = new Map<string, string>();
-  const places = new Map<string, number>();
-  const placeOf = (pathThen: string): number => {
-    const path = movedTo.get(pathThen) ?? pathThen;
-    if (!places.has(path)) places.set(path, places.size);
-    return places.get(path) as number;
-  };
-  const commits: Commit[] = [];
-  log.forEach(({ subject: whole, paths, moves }, age) => {
+  const files = new Map<string, { place: number; commits: number; churn: number }>();
+  const lines: string[] = [];
+  for (const [age, { subject: whole, paths, moves }] of log.entries()) {
+    const places = paths.map((pathThen) => {
+      const path = movedTo.get(pathThen) ?? pathThen;
+      const file = files.get(path) ?? { place: files.size, commits: 0, churn: 0 };
+      files.set(path, file);
+      file.commits++;
+      file.churn += 0.5 ** (age / CHURN_HALF_LIFE_COMMITS);
+      return file.place;
+    });
     const subject = shortened(whole, LONGEST_SUBJECT);
-    if (paths.length > 0)
-      commits.push({ subject, stems: ` ${stemsOf(subject).join(' ')} `, age, files: paths.map(placeOf) });
+    if (places.length > 0) lines.push(` ${stemsOf(subject).join(' ')} \t${JSON.stringify([subject, ...places])}\n`);
     for (const [from, to] of moves) movedTo.set(from, movedTo.get(to) ?? to);
-  });
-  return { paths: [...places.keys()], commits };
+  }
+  return {
+    commits: lines.length,
+    files: [...files].map(([path, { commits, churn }]) => ({ path, commits, churn: Number(churn.toFixed(2)) })),
+    lines: lines.join(''),
+  };
 }

@@ -1,5 +1,7 @@
 // The signals that need to know where words stand. The index keeps no positions, so the shortlisted files are read.
-import type { Corpus, CorpusFile } from '../corpus.js';
+
+import type { TextFile } from '../../store/text/text-reader.js';
+import type { Corpus } from '../corpus.js';
 import { areNeighbours, type Occurrence, occurrenceFinder } from '../occurrences.js';
 import { rarity, type Task, type Term } from '../task.js';
 import { add, quoted, type Signal, type Strengths, saturated } from './signal.js';
@@ -8,7 +10,7 @@ const READ_CHARACTERS = 200_000;
 const PASSAGE_CHARACTERS = 400;
 
 interface Reading {
-  file: CorpusFile;
+  file: TextFile;
   text: string;
   found: Occurrence[];
 }
@@ -21,9 +23,9 @@ interface Passage {
 export function closeReadingSignals(
   task: Task,
   corpus: Corpus,
-  shortlist: readonly CorpusFile[],
+  shortlist: readonly TextFile[],
 ): Record<'passage' | 'phrases' | 'spelling', Signal> {
-  const find = occurrenceFinder(task.words);
+  const find = occurrenceFinder(task.words.filter(({ postings }) => postings.counts.size > 0));
   const readings = shortlist.map((file) => {
     const text = corpus.read(file.path).slice(0, READ_CHARACTERS);
     return { file, text, found: find(text) };
@@ -38,9 +40,9 @@ export function closeReadingSignals(
 /** Many of the task's words within a few lines. */
 function passageSignal(readings: readonly Reading[]): Signal {
   const passages = new Map(readings.map(({ file, text, found }) => [file, { text, ...densestPassage(found) }]));
-  const rarestFirst = (file: CorpusFile): Occurrence[] =>
+  const rarestFirst = (file: TextFile): Occurrence[] =>
     (passages.get(file)?.occurrences ?? []).toSorted((a, b) => b.term.weight - a.term.weight);
-  const lineIn = (file: CorpusFile): number | undefined => {
+  const lineIn = (file: TextFile): number | undefined => {
     const [rarest] = rarestFirst(file);
     return rarest && passages.get(file)?.text.slice(0, rarest.start).split('\n').length;
   };
@@ -98,13 +100,13 @@ function spellingSignal({ spellings }: Task, readings: readonly Reading[]): Sign
 class Tallies {
   readonly #keys = new Map<string, { weight: number; counts: Strengths }>();
 
-  count(key: string, weight: number, file: CorpusFile): void {
+  count(key: string, weight: number, file: TextFile): void {
     const entry = this.#keys.get(key) ?? { weight, counts: new Map() };
     this.#keys.set(key, entry);
     add(entry.counts, file, 1);
   }
 
-  keysOf(file: CorpusFile): string[] {
+  keysOf(file: TextFile): string[] {
     return [...this.#keys].filter(([, { counts }]) => counts.has(file)).map(([key]) => key);
   }
 

@@ -1,5 +1,6 @@
 import { extensionOf, nameOf } from '../../base/paths.js';
-import type { Corpus, CorpusFile } from '../corpus.js';
+import type { TextFile } from '../../store/text/text-reader.js';
+import type { Corpus } from '../corpus.js';
 import type { Task } from '../task.js';
 import type { Signal, Strengths } from './signal.js';
 
@@ -22,9 +23,9 @@ const MOST_NAMESAKES = 5;
 /** The files that the task names by path, as a stack trace does. The innermost frame counts most. */
 export function mentionSignal({ text }: Task, { files }: Corpus): Signal {
   const strengths: Strengths = new Map();
-  const lines = new Map<CorpusFile, number | undefined>();
+  const lines = new Map<TextFile, number | undefined>();
   const mentions = mentionsIn(text);
-  const namesakes = new Map(mentions.map(({ parts }) => [nameKey(parts[0] ?? ''), [] as CorpusFile[]]));
+  const namesakes = new Map(mentions.map(({ parts }) => [nameKey(parts[0] ?? ''), [] as TextFile[]]));
   if (mentions.length > 0) for (const file of files) namesakes.get(nameKey(nameOf(file.path)))?.push(file);
 
   for (const mention of mentions) {
@@ -59,7 +60,7 @@ function mentionsIn(text: string): Mention[] {
 }
 
 /** The files whose paths end most like the mention's. */
-function closest({ parts }: Mention, namesakes: readonly CorpusFile[]): CorpusFile[] {
+function closest({ parts }: Mention, namesakes: readonly TextFile[]): TextFile[] {
   // An installed package may be this project's own, but then more than the name agrees.
   const leastFolders = INSTALLED.test([...parts].reverse().join('/')) ? 1 : 0;
   const likeness = namesakes.map(({ path }) => {

@@ -1,19 +1,18 @@
 // What makes a file likely or unlikely, whatever its words.
 import { depthOf } from '../../base/paths.js';
-import type { CorpusFile } from '../corpus.js';
+import type { TextFile } from '../../store/text/text-reader.js';
 import type { Task } from '../task.js';
 import type { Signal } from './signal.js';
 
-const SIDE_FOLDER =
-  /(?:^|\/)(examples?|docs?|bench\w*|playgrounds?|samples?|demos?|fixtures?|scripts?|vendor|third[-_]party|deps)\//;
+const SIDE_FOLDER = /(?:^|\/)(examples?|docs?|bench\w*|playgrounds?|samples?|demos?|fixtures?|scripts?|deps)\//;
 const ABOUT_TESTS = /\b(tests?|specs?|flaky|coverage)\b/i;
 const ABOUT_OTHERS = /\b(docs?|documentation|readme|changelog|ci|workflows?|dockerfile|translations?)\b/i;
 
 export function priorSignals(
   { text }: Task,
-  files: readonly CorpusFile[],
+  files: readonly TextFile[],
 ): Record<'size' | 'depth' | 'sideFolder' | 'notSource', Signal> {
-  const signalOf = (strengthOf: (file: CorpusFile) => number): Signal => ({
+  const signalOf = (strengthOf: (file: TextFile) => number): Signal => ({
     strengths: new Map(files.map((file) => [file, strengthOf(file)])),
   });
   const title = text.split('\n', 1)[0] ?? '';

@@ -1,6 +1,7 @@
 import { titleOf } from '../../store/text/terms.js';
+import type { TextFile } from '../../store/text/text-reader.js';
 import { stemsOf } from '../../store/text/words.js';
-import type { Corpus, CorpusFile } from '../corpus.js';
+import type { Corpus } from '../corpus.js';
 import { occurrenceFinder } from '../occurrences.js';
 import type { Task, Term } from '../task.js';
 import { quoted, type Signal, type Strengths } from './signal.js';
@@ -8,10 +9,10 @@ import { quoted, type Signal, type Strengths } from './signal.js';
 const SHORTEST_ABBREVIATION = 3;
 
 /** The one declared name of each file that reads most like the task. */
-export function symbolSignal(task: Task, corpus: Corpus, shortlist: readonly CorpusFile[]): Signal {
+export function symbolSignal(task: Task, corpus: Corpus, shortlist: readonly TextFile[]): Signal {
   const find = occurrenceFinder(task.words);
   const strengths: Strengths = new Map();
-  const best = new Map<CorpusFile, string>();
+  const best = new Map<TextFile, string>();
   const declared = new Map(corpus.declaredNames(shortlist.map(({ path }) => path)));
   for (const file of shortlist) {
     const names = `\n${declared.get(file.path) ?? ''}\n`;
@@ -33,8 +34,8 @@ export function symbolSignal(task: Task, corpus: Corpus, shortlist: readonly Cor
 }
 
 /** A name that shortens or extends a word of the task, as `auth.go` does `authentication`. */
-export function nearNameSignal({ words }: Task, shortlist: readonly CorpusFile[]): Signal {
-  const nearTerms = ({ path }: CorpusFile): Term[] => {
+export function nearNameSignal({ words }: Task, shortlist: readonly TextFile[]): Signal {
+  const nearTerms = ({ path }: TextFile): Term[] => {
     const stems = stemsOf(titleOf(path));
     return words.filter(({ text }) => !stems.includes(text) && stems.some((stem) => resembles(stem, text)));
   };

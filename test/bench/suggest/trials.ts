@@ -33,6 +33,8 @@ export async function* trialsOfCommandLine(): AsyncGenerator<Trial> {
         .slice(0, MOST_TASKS)
         .map((task) => (values.bodies ? { ...task, text: `${task.text}\n${task.body}` } : task));
       const workspace = await openWorkspace(replayed.root);
+      // Nothing writes to the scratch folder, so one look at it serves every task.
+      workspace.scanOnce = true;
       const forgetHistory = (): void => void execFileSync('git', ['update-ref', '-d', 'HEAD'], { cwd: replayed.root });
       try {
         yield { ...replayed, tasks, name: basename(resolve(repository)), workspace, forgetHistory };
