@@ -1,8 +1,10 @@
 import { printable } from '../src/base/printable.js';
+import { listed } from '../src/base/wording.js';
 import { applySuggestions, type Suggestions } from '../src/workspace/suggestions.js';
 import type { Invocation, Report } from './invocation.js';
 
 const LEVEL_COLUMN = 7;
+const NAMED_EXCERPTS = 3;
 
 /** Lists suggestions under `heading`, having picked them if `--apply` was given. */
 export async function suggestionReport(
@@ -10,8 +12,8 @@ export async function suggestionReport(
   suggestions: Suggestions,
   heading: string[] = [],
 ): Promise<Report> {
-  const rows = suggestions.files.flatMap(({ level, path, reasons }) => [
-    `${level.padEnd(LEVEL_COLUMN)}${path}`,
+  const rows = suggestions.files.flatMap(({ level, path, reasons, excerpts }) => [
+    `${level.padEnd(LEVEL_COLUMN)}${path}${excerpts.length > 0 ? `, with ${listed(excerpts, NAMED_EXCERPTS)} whole` : ''}`,
     `${' '.repeat(LEVEL_COLUMN + 2)}${reasons.join('; ')}`,
   ]);
   const closing = rows.length > 0 ? ['', await closingLine(invocation, suggestions)] : [];

@@ -1,14 +1,15 @@
-import { languageOf } from '../languages/detect.js';
-import type { Level } from '../selection/picks.js';
+import type { CodeSymbol } from '../languages/facts.js';
+import { placeSymbols } from '../languages/symbols.js';
 import type { CodeIndex } from '../store/code-index.js';
 import type { Proposal, Suggestion } from './suggestion.js';
 
 /** Without a budget, levels are still chosen as if for one. */
 const NOTIONAL_BUDGET = 64_000;
-const BYTES_PER_TOKEN = 3.8;
-const MAP_SHARE_OF_FILE = 0.15;
-/** Shares of the budget. The rest is left for the identity files, the graph summary and the symbols of large files. */
-const SHARES = { oneFile: 0.5, wholeFiles: 0.6, all: 0.85 };
+const CHARACTERS_PER_TOKEN = 3.6;
+const TOKENS_PER_LINE = 10;
+const TOKENS_AROUND_SIGNATURE = 5;
+/** Shares of the budget. What `all` leaves is for the identity files and the graph summary. */
+const SHARES = { oneFile: 0.5, oneMap: 0.2, fullText: 0.65, all: 0.9 };
 
 /**
  * Gives each file, best first, the level that it wants if the budget seems to allow it, else a leaner one.
@@ -16,16 +17,40 @@ const SHARES = { oneFile: 0.5, wholeFiles: 0.6, all: 0.85 };
  */
 export function withLevels(proposals: readonly Proposal[], index: CodeIndex, budget: number): Suggestion[] {
   const allowed = budget || NOTIONAL_BUDGET;
-  const spent = { whole: 0, map: 0, tree: 0 };
-  return proposals.map(({ path, score, wanted, reasons, symbols }) => {
-    const whole = (index.files.entries.get(path)?.size ?? 0) / BYTES_PER_TOKEN;
-    const cost = { whole, map: MAP_SHARE_OF_FILE * whole, tree: 0 };
-    const left = SHARES.all * allowed - spent.whole - spent.map;
-    const room = Math.min(left, SHARES.oneFile * allowed, SHARES.wholeFiles * allowed - spent.whole);
-    let level: Level = wanted;
-    if (level === 'whole' && whole > room) level = 'map';
-    if (level === 'map' && (cost.map > left || !languageOf(path))) level = 'tree';
-    spent[level] += cost[level];
-    return { path, score, level, reasons, symbols };
+  const spent = { fullText: 0, maps: 0 };
+  const affords = (kind: keyof typeof spent, tokens: number): boolean => {
+    const left = SHARES.all * allowed - spent.fullText - spent.maps;
+    const room =
+      kind === 'maps'
+        ? SHARES.oneMap * allowed
+        : Math.min(SHARES.oneFile * allowed, SHARES.fullText * allowed - spent.fullText);
+    if (tokens > Math.min(left, room)) return false;
+    spent[kind] += tokens;
+    return true;
+  };
+  return proposals.map(({ path, score, wanted, reasons, symbols }): Suggestion => {
+    const size = (index.files.entries.get(path)?.size ?? 0) / CHARACTERS_PER_TOKEN;
+    if (wanted === 'whole' && affords('fullText', size))
+      return { path, score, level: 'whole', reasons, symbols, excerpts: [] };
+    const outline = placeSymbols(index.facts(path)?.symbols ?? []);
+    const byPath = new Map(outline.map(({ nodePath, symbol }) => [nodePath, symbol]));
+    const excerpts = symbols.filter((name) => affords('fullText', textTokens(byPath.get(name))));
+    const mapTokens = outline.reduce((sum, { symbol }) => sum + signatureTokens(symbol), 0);
+    return {
+      path,
+      score,
+      level: mapTokens > 0 && affords('maps', mapTokens) ? 'map' : 'tree',
+      reasons,
+      symbols,
+      excerpts,
+    };
   });
+}
+
+function textTokens(symbol: CodeSymbol | undefined): number {
+  return symbol ? TOKENS_PER_LINE * (symbol.endLine - symbol.startLine + 1) : Number.POSITIVE_INFINITY;
+}
+
+function signatureTokens({ signature }: CodeSymbol): number {
+  return TOKENS_AROUND_SIGNATURE + signature.length / CHARACTERS_PER_TOKEN;
 }

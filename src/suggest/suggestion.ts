@@ -7,11 +7,13 @@ export interface Suggestion {
   level: Level;
   /** The strongest first. Never empty. */
   reasons: string[];
-  /** The dotted paths of the symbols that matter. They are picked whole when the file is too large to be. */
+  /** The dotted paths of the symbols that the branch changed, or that the task points to. */
   symbols: string[];
+  /** Those of `symbols` to pick whole, when there is room for them but not for the file. */
+  excerpts: string[];
 }
 
 /** A suggestion before the budget has had its say. */
-export interface Proposal extends Omit<Suggestion, 'level'> {
-  wanted: Level;
+export interface Proposal extends Omit<Suggestion, 'level' | 'excerpts'> {
+  wanted: 'whole' | 'map';
 }

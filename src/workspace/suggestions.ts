@@ -75,9 +75,9 @@ export async function applySuggestions(
 
 /** The picks that suggestions stand for: each file, and the symbols that matter in one that is not sent whole. */
 export function picksOf(suggestions: readonly Suggestion[]): Pick[] {
-  return suggestions.flatMap(({ path, level, symbols }): Pick[] => [
+  return suggestions.flatMap(({ path, level, excerpts }): Pick[] => [
     { name: path, kind: 'path', level },
-    ...(level === 'whole' ? [] : symbols).map(
+    ...(level === 'whole' ? [] : excerpts).map(
       (symbol): Pick => ({ name: `${path}#${symbol}`, kind: 'symbol', path, level: 'whole' }),
     ),
   ]);

@@ -38,7 +38,7 @@ test('a changed symbol brings what uses it, also through a re-export, and the te
     ['test/price.test.ts', 'whole', 'tests src/price.ts'],
     ['src/cart.ts', 'map', 'uses tax of src/price.ts'],
     ['src/order.ts', 'map', 'uses tax of src/price.ts'],
-    ['test/cart.test.ts', 'map', 'tests src/cart.ts'],
+    ['test/cart.test.ts', 'tree', 'tests src/cart.ts'],
   ]);
 });
 

@@ -146,12 +146,22 @@ describe('--apply', () => {
     expect(project.json('list').resources).toEqual(before);
   });
 
+  test('a map that would crowd out better files is left as a path', () => {
+    const types = Array.from({ length: 300 }, (_, at) => `export type Shape${at} = { width: number; height: number };`);
+    const project = makeProject({
+      'voucher.ts': 'export const voucher = 1;\n',
+      'types.ts': `// voucher\n${types.join('\n')}`,
+    });
+    project.ok('budget', '3000');
+    expect(project.json('suggest', 'voucher').files.map(({ level }) => level)).toEqual(['whole', 'tree']);
+  });
+
   test('a file too large for the budget comes as its map and the symbol that matters', () => {
     const filler = `export function filler() {\n${'  console.log("lorem ipsum dolor sit amet");\n'.repeat(500)}}\n`;
     const project = makeProject({ 'big.ts': `${filler}export function refund() {\n  return "voucher expired";\n}\n` });
     project.ok('budget', '3000');
     const [file] = project.json('suggest', 'voucher expired', '--apply').files;
-    expect(file).toMatchObject({ level: 'map', symbols: ['refund'] });
+    expect(file).toMatchObject({ level: 'map', excerpts: ['refund'] });
     expect(project.context()).toContain('return "voucher expired"');
     expect(project.context()).not.toContain('lorem');
   });

@@ -25,8 +25,10 @@ export function takenFrom(source: string, names: ReadonlySet<string>, facts: Fil
     for (const { imported, local } of bindings) {
       const isModule = imported === '*' || resolution.modules?.[imported] === source;
       // The result of `require` may be called, which uses the module's default.
-      const isUsed = isModule ? names.has('default') && mentioned.has(local) : names.has(imported);
-      if (isUsed && (!reexport || mentioned.has(local))) taken.used.add(local);
+      const isUsed = isModule
+        ? names.has('default') && mentioned.has(local)
+        : imported.split('.').some((part) => names.has(part));
+      if (isUsed && (!reexport || mentioned.has(local))) taken.used.add(local === '*' ? imported : local);
       if (isModule) for (const name of usedOfAll) taken.used.add(name);
       if (!isModule && !isUsed) continue;
       if (reexport) for (const name of local === '*' ? names : [local]) taken.passedOn.add(name);

@@ -32,6 +32,7 @@ function makeIndex() {
 test.each([
   ['parseHTTPHeaders', ['pars', 'http', 'header']],
   ['the MAX_AGE of allowedURLs', ['max', 'ag', 'allow', 'url']],
+  ['refreshOAuthToken', ['refresh', 'oauth', 'token']],
   ['größeÄndern, Привет', ['größe', 'ändern', 'привет']],
   ['用户登录', ['用户', '户登', '登录']],
 ])('%s is cut into stems', (text, stems) => {
