@@ -1,9 +1,9 @@
-export async function assistSearch(_request: {
-  root: string;
-  pattern: string;
-  reason: 'empty' | 'cut';
-  paths: string[];
-  deadlineMs: number;
-}): Promise<string | undefined> {
-  return undefined;
+import type { AssistRequest } from '../src/workspace/tools/assist.js';
+import { Workspace } from '../src/workspace/workspace.js';
+
+/** For the after-tool hook, which ends the process once it has answered. */
+export function assistSearch({ root, ...request }: AssistRequest & { root: string }): Promise<string | undefined> {
+  const workspace = new Workspace(root);
+  workspace.scanOnce = true;
+  return workspace.tools.assistSearch(request);
 }

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { UsageError } from '../../src/base/errors.js';
+import { impactText } from '../../src/graph/calls/impact-text.js';
+import { calleesText, callersText } from '../../src/graph/calls/trace-text.js';
+import { answerGraphQuery } from '../../src/graph/query-text.js';
+import { matchesText } from '../../src/graph/search/find-symbols.js';
+import { coverageText, statusText } from '../../src/workspace/tools/index-status.js';
+import type { Workspace } from '../../src/workspace/workspace.js';
+import { type Arguments, count, parseArguments, word } from './arguments.js';
+
+type Command = (name: string, input: object, workspace: Workspace) => Promise<string>;
+
+const KINDS =
+  'class interface struct union enum trait type module namespace impl function method constructor property field variable constant macro'.split(
+    ' ',
+  );
+
+const SCHEMA = `Nodes
+  file: path, kind (source, test, config, other), lines
+  symbol: qualified_name (PATH#Dotted.name), lines, signature, kind (${KINDS.join(', ')})
+Edges
+  file imports file: value, type or dynamic. Only value edges make cycles. See codegraph.
+  symbol contains symbol. See view_file_outline.
+  symbol or top level calls, constructs or names symbol. See trace_path.
+    resolved: followed through imports, re-exports, this/self, declared types and inheritance
+    by name: the receiver's type is not known, so it may be a call to this symbol
+    via Base.method: the call names a base member that this symbol overrides`;
+
+const optionalWord = word.optional();
+const kind = word.toLowerCase().pipe(z.enum(KINDS)).optional();
+
+const COMMANDS = {
+  index_repository: command({ force: z.boolean().optional() }, async (options, { tools }) =>
+    statusText(await tools.indexRepository(options)),
+  ),
+  index_status: command({}, async (_, { tools }) => statusText(await tools.indexStatus())),
+  check_index_coverage: command(
+    { paths: z.array(word).optional(), path: optionalWord },
+    async ({ paths = [], path }, { tools }) => {
+      const asked = path ? [path, ...paths] : paths;
+      return coverageText(await tools.checkIndexCoverage(asked.length > 0 ? asked : undefined));
+    },
+  ),
+  search_graph: command(
+    { query: optionalWord, name_pattern: optionalWord, kind, label: kind, file_pattern: optionalWord, limit: count },
+    async ({ query, name_pattern: namePattern, kind, label, file_pattern: filePattern, limit }, { tools }) =>
+      matchesText(await tools.searchGraph({ query, namePattern, kind: kind ?? label, filePattern, limit })),
+  ),
+  trace_path: command(
+    {
+      name: optionalWord,
+      function_name: optionalWord,
+      qualified_name: optionalWord,
+      file_path: optionalWord,
+      direction: z.enum(['inbound', 'outbound', 'both', 'callers', 'callees']).default('both'),
+      depth: count,
+      limit: count,
+    },
+    async ({ name, function_name, qualified_name, file_path: file, direction, depth, limit }, { tools }) => {
+      const wanted = qualified_name || name || function_name;
+      if (!wanted) throw new UsageError('No symbol is named. Give "name" in arguments.');
+      const options = { file, depth, limit };
+      const inbound =
+        direction === 'outbound' || direction === 'callees' ? [] : [callersText(await tools.callers(wanted, options))];
+      const outbound =
+        direction === 'inbound' || direction === 'callers' ? [] : [calleesText(await tools.callees(wanted, options))];
+      return [...inbound, ...outbound].join('\n\n');
+    },
+  ),
+  detect_changes: command(
+    { target: optionalWord, base: optionalWord, depth: count, limit: count },
+    async ({ target, base, ...options }, { tools }) => {
+      if (target && base)
+        throw new UsageError('target stands in place of the changes since base. Give one of the two.');
+      return impactText(await (target ? tools.impact(target, options) : tools.detectChanges({ base, ...options })));
+    },
+  ),
+  get_architecture: command({}, async (_, { graph }) => (await answerGraphQuery(graph, 'summary')).text),
+  get_graph_schema: command({}, async () => SCHEMA),
+} satisfies Record<string, Command>;
+
+export type MemoryCommandName = keyof typeof COMMANDS;
+
+export const MEMORY_COMMAND_NAMES = Object.keys(COMMANDS) as MemoryCommandName[];
+
+export const MEMORY_USAGE =
+  'arguments: trace_path {name, direction: inbound|outbound|both, depth, file_path, limit} gives callers and callees; ' +
+  'detect_changes {target, base, depth, limit} gives what a path or symbol, by default the uncommitted changes, can break; ' +
+  'search_graph {query, name_pattern (regex), kind, file_pattern, limit}; check_index_coverage {paths}; index_repository {force}.';
+
+export function runMemoryCommand(name: MemoryCommandName, input: object, workspace: Workspace): Promise<string> {
+  return COMMANDS[name](name, input, workspace);
+}
+
+function command<Shape extends z.ZodRawShape>(
+  shape: Shape,
+  answer: (input: Arguments<Shape>, workspace: Workspace) => Promise<string>,
+): Command {
+  return (name, input, workspace) => answer(parseArguments(name, shape, input), workspace);
+}

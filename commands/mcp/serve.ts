@@ -1,0 +1,51 @@
+// Must stand first: the bundler makes zod lazy, and the SDK's way of importing it would not start it.
+import './arguments.js';
+import { Console } from 'node:console';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { codeOf } from '../../src/base/errors.js';
+import { settlesWithin } from '../../src/base/serial-task.js';
+import { Project, type ProjectOptions } from './project.js';
+import { CodebaseServer } from './server.js';
+
+/** Together these keep the time from the client's end to ours under 2 s. */
+const PARENT_POLL_MS = 400;
+const LAST_ANSWERS_MS = 1300;
+const CLOSING_MS = 400;
+
+/** Serves over the standard streams until the client is gone. */
+export async function serve(options: ProjectOptions, parent: number): Promise<void> {
+  // A library that logs must not write into the protocol.
+  globalThis.console = new Console(process.stderr);
+  const project = new Project(options);
+  const server = new CodebaseServer(project);
+  const ended = clientEnd(parent);
+  await server.connect(new StdioServerTransport());
+  if ((await ended) === 'no more requests') await settlesWithin(server.idle().then(flushed), LAST_ANSWERS_MS);
+  await settlesWithin(project.close(), CLOSING_MS);
+}
+
+function clientEnd(parent: number): Promise<'no more requests' | 'gone'> {
+  return new Promise((resolve) => {
+    const gone = (): void => resolve('gone');
+    process.stdin.once('end', () => resolve('no more requests')).on('error', gone);
+    process.stdout.on('error', gone);
+    process.stderr.on('error', () => undefined);
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, gone);
+    // The pipe stays open when the client dies while one of its other children holds it.
+    setInterval(() => hasDied(parent) && gone(), PARENT_POLL_MS);
+  });
+}
+
+function hasDied(parent: number): boolean {
+  if (process.platform !== 'win32') return process.ppid !== parent;
+  // Windows gives an orphan no new parent. Signal 0 only asks whether the process exists.
+  try {
+    return !process.kill(parent, 0);
+  } catch (error) {
+    return codeOf(error) === 'ESRCH';
+  }
+}
+
+function flushed(): Promise<unknown> {
+  return new Promise((resolve) => setImmediate(() => process.stdout.write('', resolve)));
+}

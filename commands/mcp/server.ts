@@ -1,0 +1,104 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import {
+  CallToolRequestSchema,
+  type CallToolResult,
+  ErrorCode,
+  ListResourcesRequestSchema,
+  ListResourceTemplatesRequestSchema,
+  ListToolsRequestSchema,
+  McpError,
+  ReadResourceRequestSchema,
+  type ReadResourceResult,
+} from '@modelcontextprotocol/sdk/types.js';
+import { messageOf, UsageError, UserError } from '../../src/base/errors.js';
+import { LIMITS } from '../../src/base/limits.js';
+import { packageVersion } from '../../src/base/package-files.js';
+import { printable } from '../../src/base/printable.js';
+import { settlesWithin } from '../../src/base/serial-task.js';
+import { shortened } from '../../src/base/wording.js';
+import { progressText } from '../../src/workspace/tools/index-status.js';
+import { printProblem } from '../output.js';
+import { brief, pagesOf } from './pages.js';
+import type { Project } from './project.js';
+import { INSTRUCTIONS, TOOLS } from './tools.js';
+
+const CONTEXT = { uri: 'codebase://context', name: 'context', mimeType: 'text/markdown' };
+/** Clients also give up after 60 s, so the reason has to reach them a little earlier. */
+const PATIENCE_MS = LIMITS.queryMs - 5000;
+const ENVELOPE_BYTES = 1000;
+const MOST_NOTICES = 5;
+
+/** The MCP server of one project. */
+export class CodebaseServer {
+  // The SDK's `McpServer` would add to each definition what agents pay tokens for and never use.
+  readonly #server = new Server(
+    { name: 'codebase-tui', version: packageVersion() },
+    { capabilities: { tools: {}, resources: {} }, instructions: INSTRUCTIONS },
+  );
+  readonly #underWay = new Set<Promise<unknown>>();
+
+  constructor(
+    private readonly project: Project,
+    private readonly patienceMs: number = PATIENCE_MS,
+  ) {
+    const server = this.#server;
+    server.oninitialized = () => setImmediate(() => project.start());
+    server.onerror = (error) => printProblem(shortened(messageOf(error), 200));
+    server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(({ definition }) => definition) }));
+    server.setRequestHandler(CallToolRequestSchema, ({ params }) => this.#call(params.name, params.arguments ?? {}));
+    server.setRequestHandler(ListResourcesRequestSchema, () => ({
+      resources: [{ ...CONTEXT, description: 'The files and symbols that are picked for you' }],
+    }));
+    server.setRequestHandler(ListResourceTemplatesRequestSchema, () => ({ resourceTemplates: [] }));
+    server.setRequestHandler(ReadResourceRequestSchema, ({ params }) => this.#inTime(this.#read(params.uri)));
+  }
+
+  connect(transport: Transport): Promise<void> {
+    return this.#server.connect(transport);
+  }
+
+  /** Resolves when every request so far has its answer. */
+  async idle(): Promise<void> {
+    await new Promise((resolve) => setImmediate(resolve));
+    await Promise.allSettled(this.#underWay);
+  }
+
+  async #call(name: string, input: Record<string, unknown>): Promise<CallToolResult> {
+    const tool = TOOLS.find(({ definition }) => definition.name === name);
+    const names = TOOLS.map(({ definition }) => definition.name).join(', ');
+    const answer =
+      tool?.call(input, this.project) ?? Promise.reject(new UsageError(`There is no such tool. Use one of ${names}.`));
+    const { text, isError } = await this.#inTime(answer).catch((error) => ({
+      text: brief(messageOf(error)),
+      isError: true,
+    }));
+    const notices = this.project
+      .freshNotices()
+      .slice(0, MOST_NOTICES)
+      .map((notice) => `Warning: ${shortened(printable(notice), 400)}`);
+    const texts = notices.length > 0 ? [text, notices.join('\n')] : [text];
+    return { content: texts.map((one) => ({ type: 'text', text: one })), ...(isError && { isError }) };
+  }
+
+  async #read(uri: string): Promise<ReadResourceResult> {
+    if (uri !== CONTEXT.uri) throw new McpError(ErrorCode.InvalidParams, `The only resource is ${CONTEXT.uri}.`);
+    const { text } = await (await this.project.session()).context();
+    const [first, ...rest] = pagesOf(text, LIMITS.replyBytes - ENVELOPE_BYTES);
+    const cut = rest.length > 0 ? '\n[Cut at the limit of a reply. The context tool gives all of it, in pages.]' : '';
+    return { contents: [{ uri, mimeType: CONTEXT.mimeType, text: `${first}${cut}` }] };
+  }
+
+  async #inTime<Answer>(answer: Promise<Answer>): Promise<Answer> {
+    this.#underWay.add(answer);
+    const settled = await settlesWithin(answer, this.patienceMs);
+    this.#underWay.delete(answer);
+    if (settled) return answer;
+    const { progress } = this.project;
+    throw new UserError(
+      progress
+        ? `Still indexing${progressText(progress)}. Ask again shortly. Outlines and search_code work meanwhile.`
+        : `The query stopped at its limit of ${LIMITS.queryMs / 1000} s. Ask about less at once.`,
+    );
+  }
+}

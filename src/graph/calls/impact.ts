@@ -1,0 +1,144 @@
+import { byCodeUnit } from '../../base/paths.js';
+import { importGraphOf } from '../queries.js';
+import { type Certainty, type Declaration, isCallable, isNamespace, isType } from './declaration.js';
+import type { Names } from './names.js';
+import { refOf } from './symbol-ref.js';
+import { usesOf } from './uses.js';
+
+export interface AffectedFile {
+  file: string;
+  /** 1 uses the target itself, 2 uses something at distance 1, and so on. */
+  distance: number;
+  resolution: Certainty;
+  /** The dotted names of its symbols that are affected at that distance. */
+  symbols: string[];
+  /** The file or the qualified name that it depends on. */
+  through: string;
+}
+
+export interface Impact {
+  /** Files and qualified names. */
+  targets: string[];
+  /** Nearest first. */
+  files: AffectedFile[];
+  tests: AffectedFile[];
+  /** How many files and tests the limit left out. */
+  omitted: number;
+  /** Set when there is more beyond this distance, which was not followed in full. */
+  stopped_at?: number;
+}
+
+/** Where a change starts. */
+export interface Origins {
+  symbols: readonly Declaration[];
+  files: readonly string[];
+  /** Files that are known to depend on something that is gone. */
+  dependents?: readonly { file: string; through: string }[];
+}
+
+/** Past this many, most of the project is affected, and more of them would tell nothing. */
+const MOST_SYMBOLS_FOLLOWED = 500;
+
+/** What a change can break. Symbols are followed through their uses, and files through their importers. */
+export function impactOf(names: Names, origins: Origins, { depth, limit }: { depth: number; limit: number }): Impact {
+  const affected = new AffectedFiles();
+  for (const { file, through } of origins.dependents ?? []) affected.add({ file, through, distance: 1 });
+  const stops = [
+    followSymbols(names, origins.symbols, depth, affected),
+    followFiles(names, origins.files, depth, affected),
+  ];
+  const stop = Math.min(...stops);
+  const all = affected.ranked().filter(({ file }) => !origins.files.includes(file));
+  const [tests, files] = [true, false].map((wanted) =>
+    all.filter(({ file }) => (names.catalog.index.records.get(file)?.kind === 'test') === wanted).slice(0, limit),
+  ) as [AffectedFile[], AffectedFile[]];
+  return {
+    targets: [...origins.files, ...origins.symbols.map((symbol) => refOf(symbol).qualified_name)],
+    files,
+    tests,
+    omitted: all.length - files.length - tests.length,
+    ...(Number.isFinite(stop) && { stopped_at: stop }),
+  };
+}
+
+/** This and the next give the distance at which they stopped short, or infinity. */
+function followSymbols(names: Names, start: readonly Declaration[], depth: number, affected: AffectedFiles): number {
+  const queue = new Map(start.map((symbol) => [symbol.key, { symbol, distance: 1 }]));
+  let followed = 0;
+  for (const { symbol, distance } of queue.values()) {
+    if (distance > depth || (distance > 1 && ++followed > MOST_SYMBOLS_FOLLOWED)) return distance - 1;
+    const through = refOf(symbol).qualified_name;
+    // A type's methods are also called on values that never name the type.
+    const parts = distance === 1 && isType(symbol) ? [symbol, ...symbol.children.filter(isCallable)] : [symbol];
+    for (const { path, user, certainty } of parts.flatMap((part) => usesOf(names, part))) {
+      if (user && [user, user.parent].some((one) => one?.key === symbol.key)) continue;
+      affected.add({ file: path, distance, resolution: certainty, symbols: user ? [user.nodePath] : [], through });
+      for (const next of certainty === 'resolved' ? passersOn(user) : [])
+        if (!queue.has(next.key)) queue.set(next.key, { symbol: next, distance: distance + 1 });
+    }
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+function followFiles(names: Names, start: readonly string[], depth: number, affected: AffectedFiles): number {
+  const queue = new Map(start.map((path) => [path, 1]));
+  for (const [through, distance] of queue) {
+    const importers = importGraphOf(names.catalog.index).importersOf(through);
+    const dependents = distance === 1 ? [...importers, ...usersWithoutImport(names, through)] : importers;
+    for (const file of dependents.filter((dependent) => !queue.has(dependent))) {
+      if (distance > depth) return depth;
+      queue.set(file, distance + 1);
+      affected.add({ file, distance, through });
+    }
+  }
+  return Number.POSITIVE_INFINITY;
+}
+
+/** The files of a Go package use each other without imports, and nothing includes the file that defines a C function. */
+function usersWithoutImport(names: Names, path: string): string[] {
+  const file = names.catalog.file(path);
+  if (!file || (file.facts.scope === undefined && !file.conventions.globalNames)) return [];
+  const offered = file.declarations.filter((one) => !isNamespace(one) && (!one.parent || !isCallable(one.parent)));
+  return offered
+    .slice(0, MOST_SYMBOLS_FOLLOWED)
+    .flatMap((declaration) => usesOf(names, declaration))
+    .filter(({ certainty, via }) => certainty === 'resolved' && !via)
+    .map((use) => use.path)
+    .filter((user, at, all) => all.indexOf(user) === at);
+}
+
+/** What hands a break on to its own users. A field does so through the type or the object that has it. */
+function passersOn(user: Declaration | undefined): Declaration[] {
+  if (!user || isNamespace(user)) return [];
+  const { parent } = user;
+  return parent && !isNamespace(parent) && !(isCallable(user) && isType(parent)) ? [user, parent] : [user];
+}
+
+/** Each file once, by its surest and then its shortest way. */
+class AffectedFiles {
+  readonly #byPath = new Map<string, AffectedFile>();
+
+  add({
+    file,
+    distance,
+    through,
+    resolution = 'resolved',
+    symbols = [],
+  }: Pick<AffectedFile, 'file' | 'distance' | 'through'> & Partial<AffectedFile>): void {
+    const known = this.#byPath.get(file);
+    const added = { file, distance, resolution, symbols, through };
+    const order = known ? doubtOf(added) - doubtOf(known) || distance - known.distance : -1;
+    if (order < 0) this.#byPath.set(file, added);
+    else if (known && order === 0) known.symbols = [...new Set([...known.symbols, ...symbols])];
+  }
+
+  ranked(): AffectedFile[] {
+    return [...this.#byPath.values()].sort(
+      (a, b) => a.distance - b.distance || doubtOf(a) - doubtOf(b) || byCodeUnit(a.file, b.file),
+    );
+  }
+}
+
+function doubtOf({ resolution }: AffectedFile): number {
+  return Number(resolution === 'by name');
+}

@@ -1,0 +1,30 @@
+import { printable } from '../../base/printable.js';
+import type { SymbolKind } from '../../languages/facts.js';
+import type { Declaration } from './declaration.js';
+
+/** A symbol as answers name it. */
+export interface SymbolRef {
+  name: string;
+  /** `PATH#Dotted.name`, which every tool takes as a name, and which can be picked. */
+  qualified_name: string;
+  kind: SymbolKind;
+  file: string;
+  start_line: number;
+  end_line: number;
+}
+
+export function refOf({ path, nodePath, symbol }: Declaration): SymbolRef {
+  const { name, kind, startLine, endLine } = symbol;
+  return { name, qualified_name: `${path}#${nodePath}`, kind, file: path, start_line: startLine, end_line: endLine };
+}
+
+/** The dotted name in its file, such as `Cart.total`. */
+export function dottedNameOf({ qualified_name, file }: Pick<SymbolRef, 'qualified_name' | 'file'>): string {
+  return qualified_name.slice(file.length + 1);
+}
+
+/** `src/cart.ts:20-31 method Cart.total` */
+export function describeRef(ref: SymbolRef): string {
+  const lines = ref.start_line === ref.end_line ? ref.start_line : `${ref.start_line}-${ref.end_line}`;
+  return printable(`${ref.file}:${lines} ${ref.kind} ${dottedNameOf(ref)}`);
+}

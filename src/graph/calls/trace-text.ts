@@ -1,0 +1,84 @@
+// Calls as text, for people and for models alike.
+import { printable } from '../../base/printable.js';
+import { counted, grouped, listed } from '../../base/wording.js';
+import { describeRef, dottedNameOf, type SymbolRef } from './symbol-ref.js';
+import type { CallEdge, Callees, Callers } from './trace.js';
+
+const LINES_SHOWN = 8;
+const NAMES_SHOWN = 20;
+
+export function callersText({ symbols, callers, references, unread, counts, omitted }: Callers): string {
+  const rowOf = (edge: CallEdge): string => {
+    const more = edge.lines.length > LINES_SHOWN ? `,+${edge.lines.length - LINES_SHOWN}` : '';
+    const user = edge.name === null ? '(top level)' : dottedNameOf(edge);
+    return `${edge.file}:${edge.lines.slice(0, LINES_SHOWN).join(',')}${more} ${user} ${marksOf(edge)}`;
+  };
+  const blocks = symbols.map((symbol, at) => {
+    const count = counts[at] ?? { callers: 0, references: 0 };
+    const files = unread.find(({ of }) => of === symbol.qualified_name)?.files;
+    const otherUses = treeOf(references, symbol, symbols, rowOf);
+    return [
+      `${describeRef(symbol)}: ${verdictOn(symbol, count, files !== undefined)}`,
+      ...treeOf(callers, symbol, symbols, rowOf),
+      ...(otherUses.length > 0 ? [' other uses:', ...otherUses] : []),
+      ...(files ? [printable(` named in text whose calls are not indexed: ${listed(files, LINES_SHOWN)}`)] : []),
+    ];
+  });
+  return [...blocks.flat(), ...omission(omitted)].join('\n');
+}
+
+export function calleesText({ symbols, callees, others, omitted }: Callees): string {
+  const rowOf = (edge: CallEdge): string =>
+    `${edge.file}:${edge.start_line} ${dottedNameOf(edge)} ${marksOf(edge)} from line ${listed(edge.lines.map(String), LINES_SHOWN)}`;
+  const blocks = symbols.map((symbol) => {
+    const { external = [], unresolved = [] } = others.find(({ of }) => of === symbol.qualified_name) ?? {};
+    const rows = [
+      ...treeOf(callees, symbol, symbols, rowOf),
+      ...(unresolved.length > 0 ? [printable(` too many namesakes to tell: ${listed(unresolved, NAMES_SHOWN)}`)] : []),
+      ...(external.length > 0 ? [printable(` not in the project: ${listed(external, NAMES_SHOWN)}`)] : []),
+    ];
+    return [
+      `${describeRef(symbol)}${rows.length > 0 || omitted > 0 ? ' calls:' : ' calls nothing in the project'}`,
+      ...rows,
+    ];
+  });
+  return [...blocks.flat(), ...omission(omitted)].join('\n');
+}
+
+export function omission(omitted: number): string[] {
+  return omitted > 0 ? [`${grouped(omitted)} more not shown. Raise the limit to see them.`] : [];
+}
+
+/** "No callers" is kept for when nothing in the project could be one. */
+function verdictOn({ kind }: SymbolRef, count: { callers: number; references: number }, isUnread: boolean): string {
+  const others = counted(count.references, 'other use');
+  if (count.callers > 0) return counted(count.callers, 'caller') + (count.references > 0 ? `, ${others}` : '');
+  if (count.references > 0) return `not called directly, ${others}`;
+  if (kind === 'property' || kind === 'field')
+    return 'no uses found, but reads through local variables are not indexed';
+  return isUnread ? 'callers unknown' : 'no callers';
+}
+
+function marksOf({ resolution, via }: CallEdge): string {
+  return via ? `[${resolution}, via ${via.slice(via.indexOf('#') + 1)}]` : `[${resolution}]`;
+}
+
+/** Each edge with the deeper ones beneath it. What was already shown is not unfolded again. */
+function treeOf(
+  edges: readonly CallEdge[],
+  root: SymbolRef,
+  roots: readonly SymbolRef[],
+  rowOf: (edge: CallEdge) => string,
+): string[] {
+  const unfolded = new Set(roots.map(({ qualified_name }) => qualified_name));
+  const below = (of: string, depth: number): string[] =>
+    edges
+      .filter((edge) => edge.of === of && edge.depth === depth)
+      .flatMap((edge) => {
+        const row = '  '.repeat(depth) + printable(rowOf(edge));
+        const deeper = unfolded.has(edge.qualified_name) ? [] : below(edge.qualified_name, depth + 1);
+        if (deeper.length > 0) unfolded.add(edge.qualified_name);
+        return [row, ...deeper];
+      });
+  return below(root.qualified_name, 1);
+}

@@ -1,0 +1,89 @@
+import type { Reference } from '../../languages/facts.js';
+import { spellingsOf } from './aliases.js';
+import { type Declaration, distinct, isDeclaration, outwardFrom } from './declaration.js';
+import type { Names } from './names.js';
+import { type Reach, reachOf } from './reach.js';
+import type { SourceFile } from './source-file.js';
+
+/** One place where a declaration is called or otherwise named. */
+export interface Use extends Reach {
+  path: string;
+  line: number;
+  kind: Reference['kind'];
+  /** Undefined at the top level of the file, which takes in the callbacks of tests. */
+  user: Declaration | undefined;
+  target: Declaration;
+}
+
+/** A name that is matched only by its spelling is worth following to this many declarations. */
+const MOST_NAMESAKES = 3;
+
+export function isCall({ kind }: { kind: Reference['kind'] }): boolean {
+  return kind === 'call' || kind === 'new';
+}
+
+/** Every use of a declaration in the project. A constructor is used wherever its type is constructed. */
+export function usesOf(names: Names, target: Declaration): Use[] {
+  const uses: Use[] = [];
+  for (const [file, spellings] of spellingsOf(names, target)) {
+    for (const reference of file.facts.references) {
+      if (!spellings.has(reference.name)) continue;
+      const meaning = names.meaningOf(file, reference);
+      if (reference.name === 'default' && meaning.targets.length === 0) continue;
+      const reach = reachOf(names, { file, reference, meaning }, target);
+      if (reach) uses.push(placed(file, reference, target, reach));
+    }
+  }
+  if (target.symbol.kind !== 'constructor') return uses;
+  const constructions = names.hierarchy.holdersOf(target).flatMap((type) => usesOf(names, type));
+  // Where a constructor has its type's name, a construction has matched it by that name too.
+  const isConstruction = (use: Use): boolean => isCall(use) || use.user?.symbol.supertypes !== undefined;
+  return [
+    ...uses.filter(({ kind }) => kind === 'call'),
+    ...constructions.filter(isConstruction).map((use) => ({ ...use, target })),
+  ];
+}
+
+/** The calls in a declaration, with each override that may answer them, and the called names that lead nowhere. */
+export function callsIn(names: Names, caller: Declaration): { calls: Use[]; external: string[]; unresolved: string[] } {
+  const file = names.catalog.fileOf(caller);
+  const calls: Use[] = [];
+  const [external, unresolved] = [new Set<string>(), new Set<string>()];
+  for (const reference of file.facts.references) {
+    if (!isCall(reference) || !outwardFrom(file.at(reference.line)).some(({ key }) => key === caller.key)) continue;
+    const meaning = names.meaningOf(file, reference);
+    const isOpen = meaning.targets.length === 0 || meaning.on.length > 0;
+    const namesakes = isOpen ? names.catalog.named(file.family, reference.name) : [];
+    const found = distinct(withoutPrototypes([...meaning.targets.filter(isDeclaration), ...namesakes])).flatMap(
+      (target) => {
+        const reach = reachOf(names, { file, reference, meaning }, target);
+        return reach ? placed(file, reference, target, reach) : [];
+      },
+    );
+    const resolved = found.filter(({ certainty }) => certainty === 'resolved');
+    const kept = found.length - resolved.length > MOST_NAMESAKES ? resolved : found;
+    calls.push(...kept);
+    if (kept.length === 0) (found.length > 0 ? unresolved : external).add(writtenAs(reference));
+  }
+  return { calls, external: [...external], unresolved: [...unresolved] };
+}
+
+/** Without the bodiless declarations whose definition is among the rest, in another file. */
+export function withoutPrototypes(declarations: readonly Declaration[]): Declaration[] {
+  const isDefinitionOf = (prototype: Declaration, { symbol, nodePath }: Declaration): boolean =>
+    !symbol.bodiless &&
+    (nodePath === prototype.nodePath || (symbol.owner !== undefined && prototype.nodePath.endsWith(`.${nodePath}`)));
+  const isAnnounced = ({ symbol, parent }: Declaration): boolean =>
+    symbol.bodiless === true && parent?.symbol.kind !== 'interface';
+  return declarations.filter(
+    (one) => !isAnnounced(one) || !declarations.some((other) => other.path !== one.path && isDefinitionOf(one, other)),
+  );
+}
+
+function placed(file: SourceFile, { line, kind }: Reference, target: Declaration, reach: Reach): Use {
+  return { path: file.path, line, kind, user: file.at(line), target, ...reach };
+}
+
+function writtenAs({ name, receiver }: Reference): string {
+  return receiver === undefined ? name : `${receiver === '?' ? '' : receiver}.${name}`;
+}

@@ -1,0 +1,81 @@
+import { didYouMean } from '../../base/close-names.js';
+import { UsageError, UserError } from '../../base/errors.js';
+import { extensionOf, folderOf } from '../../base/paths.js';
+import { shortened } from '../../base/wording.js';
+import type { Catalog } from '../calls/catalog.js';
+import { type Declaration, endsIn, isType, lastPartOf } from '../calls/declaration.js';
+import { sourcesFirst } from '../calls/file-order.js';
+import { withoutPrototypes } from '../calls/uses.js';
+import { fileMatching } from '../queries.js';
+
+export interface Whereabouts {
+  /** The file that declares it, or a part that only one path has. */
+  file?: string;
+  /** A path is tried from here, then from the root. */
+  cwd?: string;
+}
+
+const LONGEST_NAME = 1000;
+
+/**
+ * The declarations that a typed name means: `total`, `Cart.total`, `shop.cart.Cart.total` or `shop/cart.py#Cart.total`.
+ * Throws, with close names, when there is none.
+ */
+export function declarationsNamed(catalog: Catalog, typed: string, where: Whereabouts = {}): Declaration[] {
+  const { path, name } = readName(catalog, typed.trim(), where);
+  if (name === '' || name.length > LONGEST_NAME)
+    throw new UsageError('That is not a name. Give one such as total or Cart.total.');
+  const dotted = name.replace(/\(\)$/, '').replace(/::|\\|(?<=\w)#/g, '.');
+  const paths = path === undefined ? [...catalog.declaring(lastPartOf(dotted))] : [path];
+  const all = paths.flatMap((declaring) => catalog.file(declaring)?.declarations ?? []);
+  const ways = [
+    ({ nodePath }: Declaration): boolean => path !== undefined && nodePath === dotted,
+    ({ nodePath }: Declaration): boolean => endsIn(nodePath, dotted),
+    (declaration: Declaration): boolean =>
+      endsIn(dotted, declaration.nodePath) &&
+      modulesOf(declaration.path).some((module) => endsIn(`${module}.${declaration.nodePath}`, dotted)),
+  ];
+  for (const matches of ways) {
+    const found = all.filter(matches);
+    if (found.length > 0) return sourcesFirst(withoutEchoes(found), (declaration) => declaration.path);
+  }
+  const known = all.length > 0 ? all.map(({ nodePath }) => nodePath) : namesOfAbout(catalog, lastPartOf(dotted).length);
+  const close = didYouMean(all.length > 0 ? dotted : lastPartOf(dotted), known);
+  throw new UserError(
+    `No symbol "${shortened(name, 200)}" is declared${path === undefined ? '' : ` in ${path}`}.${close || ' Search for a part of the name, or for it as text.'}`,
+  );
+}
+
+/** Both a file's name and a symbol's can hold the mark between them, so each mark is tried. */
+function readName({ index }: Catalog, typed: string, { file, cwd }: Whereabouts): { path?: string; name: string } {
+  for (const mark of typed.matchAll(/#|::?/g)) {
+    const before = typed.slice(0, mark.index);
+    if (!/[/.]/.test(before) && mark[0] !== '#') continue;
+    const path = index.files.find(before, cwd);
+    if (path !== undefined && index.files.entries.has(path))
+      return { path, name: typed.slice(mark.index + mark[0].length) };
+  }
+  if (file) return { path: fileMatching(index, file, cwd), name: typed };
+  const [, fragment, name] = /^([^#]*\/[^#]*|[^#]+\.[a-z]+)#(.+)$/.exec(typed) ?? [];
+  return fragment && name ? { path: fileMatching(index, fragment, cwd), name } : { name: typed };
+}
+
+/** The dotted names that a file's symbols may be qualified with: the file's own, and its package's. */
+function modulesOf(path: string): string[] {
+  return [path.slice(0, path.length - extensionOf(path).length), folderOf(path)].map((place) =>
+    place.replaceAll('/', '.'),
+  );
+}
+
+/** Without what only repeats another match: a prototype, or the constructors and `impl` blocks of a type. */
+function withoutEchoes(found: readonly Declaration[]): Declaration[] {
+  const hasType = found.some(isType);
+  return withoutPrototypes(found).filter(
+    ({ symbol }) => !(hasType && (symbol.kind === 'constructor' || symbol.kind === 'impl')),
+  );
+}
+
+function* namesOfAbout(catalog: Catalog, length: number): Generator<string> {
+  for (const [, names] of catalog.declaredNames(catalog.index.files.paths))
+    yield* names.split('\n').filter((name) => Math.abs(name.length - length) <= 2);
+}

@@ -1,0 +1,118 @@
+// The pattern runs twice. Over the files on disk it only narrows down which of them to read. What counts is the
+// second run, over the text that has passed the secrets gate. A match there never touches a redacted value, so it
+// implies a match on disk, and no answer depends on what a secret is.
+import { UsageError } from '../../base/errors.js';
+import { REDACTED } from '../../files/secrets/gate.js';
+import { Ripgrep } from './ripgrep.js';
+
+export interface GatedFile {
+  path: string;
+  lines: string[];
+  isRedacted: boolean;
+}
+
+export interface LineMatch {
+  file: GatedFile;
+  /** 1-based. */
+  line: number;
+}
+
+const LONGEST_PATTERN = 4000;
+/** Stands for a redacted value. As it is not UTF-8, neither `.` nor a class matches it. */
+const HOLE = 0xff;
+/** Files in which ripgrep would not find what the decoded text holds. */
+const UTF16_WITHOUT_BOM = String.raw`(?-u:\x00[\t -~]\x00[\t -~]\x00)`;
+const NOT_UTF8 = String.raw`(?-u:(^|[\x00-\x7f])[\x80-\xbf]|[\xc0-\xff]([\x00-\x7f\xc0-\xff]|$))`;
+
+export class Matcher {
+  readonly #ripgrep: Ripgrep;
+  readonly #expression: string;
+  readonly #isPlainAscii: boolean;
+
+  constructor(root: string, pattern: string, regex: boolean) {
+    if (pattern === '' || pattern.length > LONGEST_PATTERN || /[\0\n\r]/.test(pattern))
+      throw new UsageError(`That pattern cannot be searched for. Give one line of 1 to ${LONGEST_PATTERN} characters.`);
+    this.#ripgrep = new Ripgrep(root);
+    this.#expression = regex ? pattern : pattern.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
+    this.#isPlainAscii = !regex && /^[\t -~]+$/.test(pattern);
+  }
+
+  /** Throws when the pattern is not valid. */
+  async check(): Promise<void> {
+    await this.#onText([], Buffer.alloc(0));
+  }
+
+  /** Those of the files that may hold a match, in the same order. */
+  async candidatesAmong(paths: readonly string[]): Promise<string[]> {
+    const expressions = [UTF16_WITHOUT_BOM, ...(this.#isPlainAscii ? [] : [NOT_UTF8]), this.#expression];
+    const flags = [
+      '--files-with-matches',
+      '--null',
+      '--crlf',
+      '--path-separator=/',
+      ...expressions.map((one) => `--regexp=${one}`),
+    ];
+    const found = new Set((await this.#ripgrep.run([...flags, '--', ...paths.map((path) => `./${path}`)])).split('\0'));
+    return paths.filter((path) => found.has(`./${path}`));
+  }
+
+  /** The first `most` matching lines. */
+  async matchesIn(files: readonly GatedFile[], most: number): Promise<LineMatch[]> {
+    const input = Buffer.concat(files.map(({ lines, isRedacted }) => bytesOf(`${lines.join('\n')}\n`, isRedacted)));
+    const redactedLines = files.flatMap(({ lines, isRedacted }) => (isRedacted ? lines.filter(hasHole) : []));
+    const flags = ['--line-number', '--max-columns=1', `--max-count=${most + redactedLines.length}`];
+    const numbers = (await this.#onText(flags, input)).match(/^\d+/gm) ?? [];
+    const matches: LineMatch[] = [];
+    let [at, linesBefore] = [0, 0];
+    for (const number of numbers.map(Number)) {
+      for (; number > linesBefore + (files[at] as GatedFile).lines.length; at++)
+        linesBefore += (files[at] as GatedFile).lines.length;
+      matches.push({ file: files[at] as GatedFile, line: number - linesBefore });
+    }
+    const textOf = ({ file, line }: LineMatch): string => file.lines[line - 1] ?? '';
+    const doubtful = matches.filter((match) => match.file.isRedacted && hasHole(textOf(match)));
+    const clear = await this.#clearOfHoles(doubtful.map(textOf));
+    const dropped = new Set(doubtful.filter((_, index) => !clear.has(index)));
+    return matches.filter((match) => !dropped.has(match)).slice(0, most);
+  }
+
+  /** The indexes of the lines with a match that neither holds a hole nor asks what kind of character stands there. */
+  async #clearOfHoles(lines: readonly string[]): Promise<Set<number>> {
+    if (lines.length === 0) return new Set();
+    const input = bytesOf(`${lines.join('\n')}\n`, true);
+    const margin = Number(/\\[bB<>]/.test(this.#expression));
+    const events = (await this.#onText(['--json'], input))
+      .split('\n')
+      .filter(Boolean)
+      .map((event): JsonEvent => JSON.parse(event));
+    const clear = events.filter(
+      ({ type, data: { absolute_offset: offset, submatches } }) =>
+        type === 'match' &&
+        submatches.some(
+          ({ start, end }) =>
+            !input.subarray(Math.max(0, offset + start - margin), offset + end + margin).includes(HOLE),
+        ),
+    );
+    return new Set(clear.map(({ data }) => data.line_number - 1));
+  }
+
+  #onText(flags: readonly string[], input: Buffer): Promise<string> {
+    return this.#ripgrep.run([...flags, '--encoding=none', '--crlf', `--regexp=${this.#expression}`, '--', '-'], input);
+  }
+}
+
+interface JsonEvent {
+  type: string;
+  data: { line_number: number; absolute_offset: number; submatches: { start: number; end: number }[] };
+}
+
+function hasHole(line: string): boolean {
+  return line.includes(REDACTED);
+}
+
+function bytesOf(text: string, isRedacted: boolean): Buffer {
+  if (!isRedacted) return Buffer.from(text);
+  return Buffer.concat(
+    text.split(REDACTED).flatMap((piece, at) => [Buffer.from(at > 0 ? [HOLE] : []), Buffer.from(piece)]),
+  );
+}

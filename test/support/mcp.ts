@@ -1,0 +1,23 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { onTestFinished } from 'vitest';
+import { BIN } from './project.js';
+
+/** The SDK's own client on the built server, until the test ends. */
+export async function connectTo(project, ...flags) {
+  const client = new Client({ name: 'test', version: '1' });
+  const launch = { command: process.execPath, args: [BIN, 'mcp', ...flags], cwd: project.root, env: process.env };
+  await client.connect(new StdioClientTransport({ ...launch, stderr: 'ignore' }));
+  onTestFinished(() => client.close());
+  const call = async (name, input, fails) => {
+    const { content, isError = false } = await client.callTool({ name, arguments: input });
+    if (isError !== fails) throw new Error(`${name} ${fails ? 'did not fail' : 'failed'}: ${content[0].text}`);
+    return content[0].text;
+  };
+  return {
+    client,
+    ok: (name, input = {}) => call(name, input, false),
+    error: (name, input = {}) => call(name, input, true),
+    memory: (command, input) => call('codebase_memory', { command, arguments: input }, false),
+  };
+}
