@@ -1,7 +1,7 @@
 import type Libsql from 'libsql';
 import { loadDependency } from '../base/package-files.js';
 
-export type SqlValue = string | number | null;
+export type SqlValue = string | number | Buffer | null;
 
 /** The product's only use of its SQLite binding. Statements are prepared once. */
 export class Database {
@@ -17,8 +17,9 @@ export class Database {
     this.#connection.exec(sql);
   }
 
-  run(sql: string, ...values: SqlValue[]): void {
-    this.prepare(sql).run(values);
+  /** Gives the id of the last row that was inserted. */
+  run(sql: string, ...values: SqlValue[]): number {
+    return Number(this.prepare(sql).run(values).lastInsertRowid);
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
@@ -26,7 +27,7 @@ export class Database {
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    return this.all<Row>(sql, ...values)[0];
+    return this.prepare(sql).get(values) as Row | undefined;
   }
 
   /** The one JSON value that a query selects. Many rows cross into JavaScript far faster as one aggregate. */

@@ -64,7 +64,9 @@ export function diagnose(error: unknown): 'damaged' | 'unwritable' | undefined {
   if (/^SQLITE_(FULL|READONLY|CANTOPEN|PERM|IOERR(?!_SHORT_READ))/.test(code)) return 'unwritable';
   if (error instanceof Error && /^Failed to connect|Unable to open connection/.test(error.message)) return 'unwritable';
   const badJson = error instanceof SyntaxError && error.message.includes('JSON');
-  return error instanceof ForeignIndexError || badJson || /^SQLITE_(CORRUPT|NOTADB|ERROR|IOERR|CONSTRAINT)/.test(code)
+  return error instanceof ForeignIndexError ||
+    badJson ||
+    /^Z_|^SQLITE_(CORRUPT|NOTADB|ERROR|IOERR|CONSTRAINT)/.test(code)
     ? 'damaged'
     : undefined;
 }

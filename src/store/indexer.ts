@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { ProjectFiles } from '../files/project-files.js';
 import type { TermsRequest } from './jobs.js';
+import { unpackOutline } from './packing.js';
 import { WorkerLostError, WorkerPool } from './pool.js';
 import type { FileRecord, IndexProgress, Outline } from './records.js';
 import type { ScannedFile, ScanRequest } from './scan-file.js';
@@ -138,6 +139,6 @@ export class Indexer {
 
 export function outlineOf({ parsed, summary }: Partial<ScannedFile> = {}): Outline | { problem?: string } {
   return parsed
-    ? { ...JSON.parse(parsed.outline), imports: JSON.parse(parsed.imports) }
+    ? { ...unpackOutline(parsed.outline), imports: JSON.parse(parsed.imports) }
     : { problem: summary?.problem };
 }

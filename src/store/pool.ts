@@ -22,7 +22,7 @@ interface Thread {
 export class WorkerLostError extends Error {}
 
 /** Room for source that nests deeply, and a young generation that keeps parsing from collecting all the time. */
-const RESOURCE_LIMITS = { stackSizeMb: 256, maxYoungGenerationSizeMb: 24 };
+const RESOURCE_LIMITS = { stackSizeMb: 256, maxYoungGenerationSizeMb: 96 };
 
 /** Worker threads that start on demand. An idle one never keeps the process alive. */
 export class WorkerPool {

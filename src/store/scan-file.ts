@@ -11,6 +11,7 @@ import { type CodeSymbol, isTypeKind } from '../languages/facts.js';
 import { countLines, type ParsedFile, parseFile } from '../languages/parse.js';
 import { topLevel } from '../languages/symbols.js';
 import { kindOf } from './file-kind.js';
+import { packOutline } from './packing.js';
 import type { FileSummary } from './records.js';
 
 export interface ScanRequest {
@@ -33,10 +34,10 @@ export interface ScannedFile {
   parsed?: StoredFacts;
 }
 
-/** Facts as the index holds them. They are made into text here, so that the thread which stores them need not. */
+/** Facts as the index holds them. They are made ready here, so that the thread which stores them need not. */
 export interface StoredFacts {
-  /** An `Outline` without its imports. */
-  outline: string;
+  /** Packed. */
+  outline: Uint8Array;
   imports: string;
   provides: string;
   /** Differs when the imports would resolve differently, and not when they only moved. */
@@ -72,7 +73,7 @@ export async function scanFile(root: string, { path, knownHash, trusted, crashed
       hash,
       summary: { ...summary, ...summarise(path, parsed) },
       parsed: {
-        outline: JSON.stringify({ ...outline, redactions: read.redactions }),
+        outline: packOutline({ ...outline, redactions: read.redactions }),
         imports: JSON.stringify(imports),
         provides: JSON.stringify(provides),
         importsKey: digest(JSON.stringify([parsed.language, imports.map(({ line: _line, ...rest }) => rest)])),

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { distFile } from '../base/package-files.js';
 import type { Database } from '../files/sqlite.js';
 import type { LinkedFile } from './linker.js';
+import { unpackOutline } from './packing.js';
 import type { FileFacts, FileLinks, FileRecord, FileSummary, ProjectLinks } from './records.js';
 import type { ScannedFile, StoredFacts } from './scan-file.js';
 
@@ -16,7 +17,7 @@ const SCHEMA = `
   CREATE TABLE records (id INTEGER PRIMARY KEY, summary TEXT NOT NULL, links TEXT);
   CREATE TABLE imports (id INTEGER PRIMARY KEY, language TEXT NOT NULL, key TEXT NOT NULL, provides TEXT NOT NULL, list TEXT NOT NULL, resolutions TEXT);
   CREATE INDEX imports_unlinked ON imports (id) WHERE resolutions IS NULL;
-  CREATE TABLE outlines (id INTEGER PRIMARY KEY, declared TEXT NOT NULL, outline TEXT NOT NULL);
+  CREATE TABLE outlines (id INTEGER PRIMARY KEY, declared TEXT NOT NULL, outline BLOB NOT NULL);
   CREATE VIRTUAL TABLE names USING fts5 (declared, mentioned, content = '', contentless_delete = 1, detail = column, tokenize = "ascii tokenchars '_$'");
 `;
 
@@ -108,13 +109,13 @@ export class Tables {
   }
 
   facts(path: string): FileFacts | undefined {
-    const row = this.database.get<{ outline: string; list: string; resolutions: string | null }>(
+    const row = this.database.get<{ outline: Uint8Array; list: string; resolutions: string | null }>(
       'SELECT outline, list, resolutions FROM files JOIN outlines USING (id) JOIN imports USING (id) WHERE path = ?',
       path,
     );
     return (
       row && {
-        ...JSON.parse(row.outline),
+        ...unpackOutline(row.outline),
         imports: JSON.parse(row.list),
         resolutions: JSON.parse(row.resolutions ?? '[]'),
       }
@@ -150,7 +151,8 @@ export class Tables {
 
   save({ path, stamp, hash, summary, parsed }: ScannedFile, meta: Meta): void {
     const known = this.#idOf(path);
-    if (known === undefined) {
+    const id =
+      known ??
       this.database.run(
         'INSERT INTO files (path, stamp, hash, revision) VALUES (?, ?, ?, ?)',
         path,
@@ -158,17 +160,16 @@ export class Tables {
         hash,
         meta.revision,
       );
-      meta.project = meta.revision;
-    } else
+    if (known === undefined) meta.project = meta.revision;
+    else
       this.database.run(
         'UPDATE files SET stamp = ?, hash = ?, revision = ? WHERE id = ?',
         stamp,
         hash,
         meta.revision,
-        known,
+        id,
       );
     if (!summary) return;
-    const id = known ?? (this.#idOf(path) as number);
     this.database.run(
       'INSERT INTO records (id, summary) VALUES (?, ?) ON CONFLICT DO UPDATE SET summary = excluded.summary',
       id,
@@ -248,7 +249,7 @@ export class Tables {
       'INSERT OR REPLACE INTO outlines (id, declared, outline) VALUES (?, ?, ?)',
       id,
       declared,
-      outline,
+      Buffer.from(outline),
     );
     this.database.run(
       'INSERT INTO names (rowid, declared, mentioned) VALUES (CAST(? AS INTEGER), ?, ?)',

@@ -72,17 +72,19 @@ test.each([
   expect(project.json('graph', 'file', 'b.ts')).toEqual(before);
 });
 
-test.each(['PRAGMA user_version = 7', "UPDATE outlines SET outline = '{'", 'DROP TABLE records', 'DELETE FROM meta'])(
-  'an index after %j is rebuilt',
-  (sql) => {
-    const project = makeProject(FILES);
-    const before = project.json('graph', 'file', 'b.ts');
-    const database = new Database(join(indexFolder(), 'index.db'));
-    database.exec(sql);
-    database.close();
-    expect(project.json('graph', 'file', 'b.ts')).toEqual(before);
-  },
-);
+test.each([
+  'PRAGMA user_version = 7',
+  "UPDATE outlines SET outline = x'07ff'",
+  'DROP TABLE records',
+  'DELETE FROM meta',
+])('an index after %j is rebuilt', (sql) => {
+  const project = makeProject(FILES);
+  const before = project.json('graph', 'file', 'b.ts');
+  const database = new Database(join(indexFolder(), 'index.db'));
+  database.exec(sql);
+  database.close();
+  expect(project.json('graph', 'file', 'b.ts')).toEqual(before);
+});
 
 test('a killed run resumes where it stopped', async () => {
   const project = await openProject(manyFiles(1500));
