@@ -10,5 +10,6 @@ export interface Corpus {
   history: History;
   /** Each of the files with the names of its symbols, one a line. */
   declaredNames(paths: readonly string[]): [path: string, names: string][];
+  importsOf(path: string): string[];
   read(path: string): string;
 }

@@ -25,6 +25,10 @@ export async function openCorpus(index: CodeIndex, historyState: Promise<string 
     index: reader,
     history,
     declaredNames: (paths) => index.declaredNames(paths),
+    importsOf: (path) =>
+      index
+        .facts(path)
+        ?.resolutions.flatMap((resolution) => (resolution.status === 'resolved' ? resolution.paths : [])) ?? [],
     read: (path) => searchableText(root, path),
   };
 }

@@ -35,6 +35,7 @@ export interface Task {
 const READ_CHARACTERS = 20_000;
 const LOOKED_UP = { words: 100, identifiers: 40, joined: 16 };
 const KEPT_WORDS = 32;
+const SMALLEST_PROJECT = 150;
 const LATER_LINE_STRESS = 0.4;
 const TASK_WORD_STRESS = 0.3;
 /** They say what to do and not where. Being rare in code, they would otherwise count for much. */
@@ -93,10 +94,15 @@ export function rarity(holders: number, among: number): number {
   return Math.log(1 + (among - holders + 0.5) / (holders + 0.5));
 }
 
+/** In a project of a few files every word would seem common, and matching it would count for less than a file's size. */
+export function rarityInProject(holders: number, files: number): number {
+  return rarity(holders, Math.max(files, SMALLEST_PROJECT));
+}
+
 function termOf(draft: Draft, { index, files }: Corpus, commits: readonly Commit[]): Term[] {
   const postings = index.postings(draft.text);
   if (postings.counts.size + postings.name.length + postings.folder.length + commits.length === 0) return [];
-  return [{ ...draft, postings, commits, weight: draft.stress * rarity(postings.counts.size, files.length) }];
+  return [{ ...draft, postings, commits, weight: draft.stress * rarityInProject(postings.counts.size, files.length) }];
 }
 
 function abridged(text: string): string {

@@ -9,6 +9,7 @@ const SHOP = {
   'src/cors/index.ts': 'export function cors(origin: string) {\n  return origin;\n}\n',
   'src/cors/index.test.ts': "import { cors } from './index';\nit('answers a preflight', () => cors('*'));\n",
   'src/mail.ts': 'export function send() {}\n',
+  'test/flows.test.ts': "import { pay } from '../src/checkout';\nit('takes a coupon', pay);\n",
   'README.md': 'An invoice has amounts. The cart has a total.\n',
 };
 
@@ -33,6 +34,7 @@ describe('ranking, with no git history', () => {
   test('a word that only a test has leads to the file under test', () => {
     const source = project.json('suggest', 'preflight fails').files.find(({ path }) => path === 'src/cors/index.ts');
     expect(source.reasons).toEqual(['its test src/cors/index.test.ts has "preflight"']);
+    expect(pathsFor(project, 'coupons')).toContain('src/checkout.ts');
   });
 
   test('--limit cuts the list, and must be a positive number', () => {

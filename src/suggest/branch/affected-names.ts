@@ -49,8 +49,9 @@ function runsOnLoad({ hunks }: FileChange, facts: FileFacts): boolean {
   );
 }
 
+/** A name after a dot is a use, not a declaration. */
 function lostNames({ hunks }: FileChange, text: string): string[] {
-  const namesIn = (source: string): string[] => source.match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
+  const namesIn = (source: string): string[] => source.match(/(?<![.\p{L}\d_$])[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
   const kept = new Set(namesIn(text));
   return namesIn(hunks.flatMap(({ removed }) => removed).join('\n')).filter((name) => !kept.has(name));
 }

@@ -2,7 +2,7 @@
 import { titleOf } from '../../store/text/terms.js';
 import { stemsOf } from '../../store/text/words.js';
 import type { Corpus } from '../corpus.js';
-import { rarity, type Task, type Term } from '../task.js';
+import { rarityInProject, type Task, type Term } from '../task.js';
 import { add, quoted, type Signal, type Strengths, saturated } from './signal.js';
 
 /** Code repeats the words of its subject far more than prose does, so counts level off late. */
@@ -58,7 +58,7 @@ function placeSignal(
   const strengths: Strengths = new Map();
   for (const { stress, weight, postings } of terms) {
     // A word may be rare in names and still be everywhere in the text, as `error` is.
-    const amount = (weight + stress * rarity(postings[place].length, files.length)) / 2;
+    const amount = (weight + stress * rarityInProject(postings[place].length, files.length)) / 2;
     for (const id of postings[place]) add(strengths, byId.get(id), amount);
   }
   const reason: Signal['reason'] = ({ id }) =>

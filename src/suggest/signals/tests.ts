@@ -7,6 +7,7 @@ import { subjectOf, testedAmong } from '../tested-files.js';
 import { quoted, type Signal, type Strengths, saturated, strongest } from './signal.js';
 
 const FOLLOWED_TESTS = 12;
+const MOST_TESTED_FILES = 3;
 
 /** Tests describe behaviour in the words that people use, which the code under test often lacks. */
 export function testsSignal({ words }: Task, corpus: Corpus, text: Strengths): Signal {
@@ -28,6 +29,7 @@ export function testsSignal({ words }: Task, corpus: Corpus, text: Strengths): S
   return { strengths, reason: (file) => reasons.get(file) ?? '' };
 }
 
+/** The source that a test is named after or, failing that, the few that it imports. */
 function testedBy(test: TextFile, corpus: Corpus): TextFile[] {
   const subject = subjectOf(test.path);
   const word = stemsOf(`${titleOf(test.path)} ${subject}`).find((stem) => stem !== 'test');
@@ -35,5 +37,8 @@ function testedBy(test: TextFile, corpus: Corpus): TextFile[] {
   const namesakes = named
     .filter(({ role, path }) => role === 'source' && subjectOf(path) === subject)
     .map(({ path }) => path);
-  return testedAmong(test.path, namesakes).flatMap((path) => corpus.byPath.get(path) ?? []);
+  const tested = (namesakes.length > 0 ? testedAmong(test.path, namesakes) : [...new Set(corpus.importsOf(test.path))])
+    .flatMap((path) => corpus.byPath.get(path) ?? [])
+    .filter(({ role }) => role === 'source');
+  return tested.length <= MOST_TESTED_FILES ? tested : [];
 }
