@@ -5,7 +5,11 @@ import type { Progress } from './protocol.js';
 import { type EntryListName, entryItems, pageOf } from './state/pages.js';
 import { activeList } from './state/state.js';
 import { bar } from './text/bar.js';
+import { clippedLeft } from './text/fit.js';
 import { dim, joined, type Line, plain, toned } from './text/line.js';
+
+/** What the preview's rule needs beside its note. */
+const PREVIEW_RULE_CELLS = 16;
 
 export function GraphPanel({ state, slot }: SlotProps): ReactElement {
   const { graph, progress } = state.view;
@@ -49,14 +53,8 @@ export function PagePanel({ state, slot }: SlotProps): ReactElement {
 export function PreviewPanel({ state, slot }: SlotProps): ReactElement {
   const { preview } = state.view;
   const body = windowOf(preview?.entries ?? [], slot, undefined, ({ line }) => line);
-  return (
-    <Panel
-      slot={slot}
-      title="Preview"
-      note={preview && joined([[plain(preview.title)], preview.note ? [dim(preview.note)] : []])}
-      {...body}
-    />
-  );
+  const note = preview ? joined([[plain(preview.title)], preview.note ? [dim(preview.note)] : []]) : [];
+  return <Panel slot={slot} title="Preview" note={clippedLeft(note, slot.width - PREVIEW_RULE_CELLS)} {...body} />;
 }
 
 function listBody({ state, slot }: SlotProps, name: EntryListName): Body {

@@ -23,7 +23,7 @@ export function keyNames(input: string, key: Key): string[] {
   const special = SPECIAL.find(([flag]) => key[flag])?.[1];
   const names = special ? [special] : key.ctrl ? [`ctrl-${input}`] : [...input].map(nameOfCharacter);
   // Nothing is bound to Alt, and Esc with a key hard on its heels looks the same.
-  return key.meta && special !== 'esc' ? ['esc', ...names] : names;
+  return key.meta ? ['esc', ...names] : names;
 }
 
 /** What a key types into a prompt, if anything. */

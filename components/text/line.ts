@@ -9,6 +9,8 @@ export interface Span {
 /** One row of text. It may hold any character: whatever measures or paints it makes it printable first. */
 export type Line = readonly Span[];
 
+export const SEPARATOR: Span = { text: ' · ', tone: 'dim' };
+
 export function plain(text: string): Span {
   return { text };
 }
@@ -26,6 +28,6 @@ export function toned(tone: Tone, text: string): Span {
 }
 
 /** The parts that are not empty, with a separator between them. */
-export function joined(parts: readonly Line[], separator: Span = dim(' · ')): Line {
+export function joined(parts: readonly Line[], separator: Span = SEPARATOR): Line {
   return parts.filter((part) => part.length > 0).flatMap((part, at) => (at === 0 ? part : [separator, ...part]));
 }

@@ -31,6 +31,19 @@ describe('input', () => {
     ]);
   });
 
+  test('Esc counts even when another key comes hard on its heels', async () => {
+    const pane = drawnPane();
+    pane.press('tab', '?');
+    pane.stdin.write('\x1b');
+    await expect.poll(pane.screen).toContain('Entry points');
+    pane.press('?');
+    pane.stdin.write('\x1b\x1bj');
+    await expect.poll(pane.cursorLine).toContain('test/');
+    pane.press('?');
+    pane.stdin.write('\x1bk');
+    await expect.poll(pane.cursorLine).toContain('src/');
+  });
+
   test('Ctrl-C does not wait', () => {
     const pane = drawnPane();
     pane.rush('l', 'j', 'ctrl-c');

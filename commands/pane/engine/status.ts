@@ -5,6 +5,7 @@ import { dim, plain, toned } from '../../../components/text/line.js';
 import { type AgentStatus, agentStatuses } from '../../../src/agents/status.js';
 import { abbreviated } from '../../../src/base/wording.js';
 import { countTokens, estimateTokens } from '../../../src/context/tokens.js';
+import { withDefaults } from '../../../src/identity/config.js';
 import type { IdentityFile } from '../../../src/identity/manager.js';
 import { DEFAULT_SESSION } from '../../../src/selection/session-paths.js';
 import type { Project } from './project.js';
@@ -49,7 +50,12 @@ export function withoutRoot(root: string, message: string): string {
 /** `atStart` holds the files as they were when the pane opened. */
 export function identityEntries({ workspace, session }: Project, atStart: readonly IdentityFile[]): Entry[] {
   const files = workspace.identity.getAll();
-  if (files.length === 0) return [{ line: [dim('None yet.'), dim(' Tab here, then e, writes one.')] }];
+  if (files.length === 0) {
+    const { projectDir, fileNames } = withDefaults(workspace.config.current.identity ?? {});
+    return [
+      { line: [dim('None.'), dim(fileNames[0] ? ` Add ${projectDir}/${fileNames[0]}` : ' The config names no file.')] },
+    ];
+  }
   return files.map(({ name, content, source, overridesGlobal, redactions }) => {
     const isOff = session.state.identityOff.includes(name);
     const reloaded = atStart.find((file) => file.name === name)?.content !== content;
