@@ -14,6 +14,8 @@ export const TIMING = {
   stampTick: 11,
   /** The same on file systems that keep whole seconds. */
   coarseStampTick: 2000,
+  /** A process that holds the index this long with no sign of life counts as stuck. */
+  indexStuck: 10_000,
   workerIdle: 2000,
   lockRetry: 10,
   sessionLockWait: 60_000,

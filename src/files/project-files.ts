@@ -3,6 +3,7 @@ import { didYouMean } from '../base/close-names.js';
 import { UserError } from '../base/errors.js';
 import { foldersAbove, foldersOf, nameOf } from '../base/paths.js';
 import { SerialTask } from '../base/serial-task.js';
+import { gitignoreRules } from './candidates.js';
 import { type FileEntry, inspect, isEntry } from './entry.js';
 import { type ExclusionOptions, Exclusions, IGNORE_FILES } from './exclusions.js';
 import { meaningsOf } from './inside.js';
@@ -21,7 +22,7 @@ export class ProjectFiles extends EventEmitter<{ change: [FileChanges] }> {
   #folders: ReadonlySet<string> | undefined;
   #links: string[] = [];
   #hints = new Set<string>();
-  /** Paths that a hint named and that a listing then left out, such as a log. They are not asked about again. */
+  /** Ignored files that a hint has named, such as a log. They are not asked about again. */
   #ignored = new Set<string>();
   #everything = true;
   readonly #scan = new SerialTask(() => this.#takeUpChanges());
@@ -159,9 +160,10 @@ export class ProjectFiles extends EventEmitter<{ change: [FileChanges] }> {
     for (const path of before.keys()) if (!listing.entries.has(path)) changes.removed.push(path);
     this.#listing = listing;
     if (everything || [...hints].some(decidesWhatCounts)) this.#ignored.clear();
+    const rules = gitignoreRules(this.root);
     for (const path of hints) {
-      if (!listing.entries.has(path) && isEntry(inspect(this.root, path)) && !this.#hints.has(path))
-        this.#ignored.add(path);
+      const isLeftOut = !listing.entries.has(path) && isEntry(inspect(this.root, path));
+      if (isLeftOut && (rules.ignoresFile(path) || listing.exclusions.reasonFor(path))) this.#ignored.add(path);
     }
     return changes;
   }

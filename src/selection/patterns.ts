@@ -18,19 +18,18 @@ export function baseOf(pattern: string): string {
  */
 export function matchPattern(pattern: string, sorted: readonly string[]): Map<string, string> {
   return withinTime(pattern, () => {
-    // The folder before a closing `/*` may have brackets in its name.
-    const below = pattern.endsWith('/*') ? pathsWithin(sorted, pattern.slice(0, -2)) : [];
-    if (below.length > 0 && below[0] !== pattern.slice(0, -2)) {
-      return new Map(below.map((path) => [path, path.slice(0, `${path}/`.indexOf('/', pattern.length - 1))]));
-    }
-    const matches = picomatch(pattern, { dot: true, windows: false });
+    const base = literalFolderOf(pattern, sorted);
+    const rest = (path: string): string => path.slice(base ? base.length + 1 : 0);
+    const glob = picomatch(rest(pattern), { dot: true, windows: false });
+    const matches =
+      rest(pattern) === '*' ? (path: string) => !rest(path).includes('/') : (path: string) => glob(rest(path));
     const folders = new Map<string, boolean>();
     const folderMatches = (folder: string): boolean => {
-      if (!folders.has(folder)) folders.set(folder, folder !== '' && matches(folder));
+      if (!folders.has(folder)) folders.set(folder, folder.length > base.length && matches(folder));
       return folders.get(folder) as boolean;
     };
     const found = new Map<string, string>();
-    for (const path of pathsWithin(sorted, pattern.startsWith('!') ? '' : baseOf(pattern))) {
+    for (const path of pathsWithin(sorted, base)) {
       const matched = matches(path) ? path : foldersAbove(path).find(folderMatches);
       if (matched !== undefined) found.set(path, matched);
     }
@@ -51,6 +50,12 @@ export function filterPaths(
       (path) => (!wanted || path.search(wanted) !== -1) && !(unwanted && path.search(unwanted) !== -1),
     );
   });
+}
+
+/** The leading part of a pattern that names a real folder. It is taken literally, as it may hold brackets. */
+function literalFolderOf(pattern: string, sorted: readonly string[]): string {
+  const isFolder = (path: string): boolean => (pathsWithin(sorted, path)[0] ?? path) !== path;
+  return foldersAbove(pattern).find(isFolder) ?? '';
 }
 
 /** A pattern can backtrack for years, and only a script's timeout can interrupt that. */

@@ -8,10 +8,11 @@ import type { Database } from '../files/sqlite.js';
 import type { EntryPoint } from '../languages/language.js';
 import { Connection, diagnose } from './connection.js';
 import { compare, type Differences, isLevel } from './differences.js';
-import { Indexer, type OnProgress, outlineOf } from './indexer.js';
+import { Indexer, type OnProgress } from './indexer.js';
 import { evictIndexes, indexBytes } from './location.js';
 import { Mirror } from './mirror.js';
 import type { FileFacts, FileRecord, IndexProgress, Outline } from './records.js';
+import { outlineIn } from './scanner.js';
 import type { Tables } from './tables.js';
 
 export interface IndexOptions {
@@ -19,8 +20,10 @@ export interface IndexOptions {
   log?(message: string): void;
 }
 
-/** A run that parses more files than this gives its workers' memory back. */
-const LARGE_RUN = 48;
+const REMEDIES = {
+  unwritable: 'Free some space, or set CODEBASE_TUI_CACHE_DIR.',
+  stuck: 'Resume or end that process.',
+};
 
 /** The symbols, imports and references of a project. Its answers are as of the last `update`. */
 export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefined] }> {
@@ -120,12 +123,12 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     const stamp = this.files.entries.get(path)?.stamp;
     const stored = stamp && this.#open?.mirror.stamps.get(path) === stamp && this.facts(path);
     if (stored) return stored;
-    return outlineOf((await this.#indexer.scan([{ path, trusted }], true))[0]);
+    return outlineIn(this.#indexer.quick, this.files.root, { path, trusted });
   }
 
   /** Has a parser for this file's language loaded, so that the next save does not wait for one. */
   async warmUp(path: string): Promise<void> {
-    if (!this.#indexer.parsers.running) await this.#indexer.scan([{ path }]);
+    if (!this.#indexer.quick.running) await outlineIn(this.#indexer.quick, this.files.root, { path });
   }
 
   async idle(): Promise<void> {
@@ -169,7 +172,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
       const connection = this.#disconnect();
       if (fault === 'damaged') await connection?.discard(this.#closing.signal);
       else
-        this.#diskFault = `The index cannot be saved (${messageOf(error)}), so it is kept in memory. Free space, or set CODEBASE_TUI_CACHE_DIR.`;
+        this.#diskFault = `The index is ${fault} (${messageOf(error)}), so this process keeps its own in memory. ${REMEDIES[fault]}`;
     }
     await rebuild?.();
     try {
@@ -183,7 +186,9 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   }
 
   async #update(): Promise<void> {
-    if (this.#open?.connection.replaced) this.#disconnect();
+    const givesDiskAnotherTry = this.#force && this.#diskFault !== undefined && this.ready;
+    if (givesDiskAnotherTry) this.#diskFault = undefined;
+    if (givesDiskAnotherTry || this.#open?.connection.replaced) this.#disconnect();
     const { connection, mirror } = this.#connected();
     const { tables } = connection;
     const changes = (): Differences => {
@@ -206,10 +211,9 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
           ? this.files.paths.map((path) => ({ path }))
           : stale.sort().map((path) => ({ path, knownHash: known(path) }));
         await this.#indexer.parse(tables, requests, onProgress);
-        if (requests.length > LARGE_RUN) void this.#indexer.parsers.retire();
         await this.#indexer.link(tables, onProgress);
         this.#suspect(mirror.follow());
-        if (requests.length > LARGE_RUN || !this.ready) this.#evictLater(connection.folder);
+        if (force || !this.ready) this.#evictLater(connection.folder);
       });
     } else this.#suspects = new Set();
     this.ready = true;
@@ -230,7 +234,6 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
       tables.write((meta) => {
         meta.text = meta.revision;
       });
-      this.#indexer.parsers.retireWhenIdle();
       this.#evictLater(connection.folder);
     });
   }

@@ -1,11 +1,13 @@
 import { statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { codeOf } from '../base/errors.js';
-import { LIMITS } from '../base/limits.js';
-import { type LockOptions, withLock } from '../files/lock.js';
+import { TIMING } from '../base/timing.js';
+import { type LockOptions, LockTimeoutError, withLock } from '../files/lock.js';
 import { Database } from '../files/sqlite.js';
 import { INDEX_FILE, INDEX_LOCK, indexFolderFor, removeIndex } from './location.js';
 import { ForeignIndexError, Tables } from './tables.js';
+
+class StuckIndexError extends Error {}
 
 /** An open index: on disk when that is possible, else in memory. */
 export class Connection {
@@ -20,7 +22,7 @@ export class Connection {
     this.#inode = this.#inodeNow();
     database.exec('PRAGMA busy_timeout = 5000');
     // Eviction goes by this time.
-    if (this.folder) utimesSync(this.folder, new Date(), new Date());
+    if (this.folder) touch(this.folder);
   }
 
   /** Whether the file was evicted or rebuilt by another process since it was opened. */
@@ -28,9 +30,27 @@ export class Connection {
     return this.#inodeNow() !== this.#inode;
   }
 
-  /** Runs `work` while no other process writes this index. */
-  locked<Result>(options: Omit<LockOptions, 'waitMs'>, work: () => Promise<Result>): Promise<Result> {
-    return this.folder ? withLock(join(this.folder, INDEX_LOCK), { ...options, waitMs: LIMITS.indexMs }, work) : work();
+  /**
+   * Runs `work` while no other process writes this index. The holder touches the folder as a sign of life, so one
+   * that is suspended is not waited for.
+   */
+  async locked<Result>(options: Omit<LockOptions, 'waitMs'>, work: () => Promise<Result>): Promise<Result> {
+    const { folder } = this;
+    if (!folder) return work();
+    const withSignsOfLife = (): Promise<Result> => {
+      const timer = setInterval(() => touch(folder), TIMING.indexStuck / 10);
+      return work().finally(() => clearInterval(timer));
+    };
+    const lastSign = (): number | undefined => statSync(folder, { throwIfNoEntry: false })?.mtimeMs;
+    for (;;) {
+      const before = lastSign();
+      try {
+        return await withLock(join(folder, INDEX_LOCK), { ...options, waitMs: TIMING.indexStuck }, withSignsOfLife);
+      } catch (error) {
+        if (!(error instanceof LockTimeoutError)) throw error;
+        if (lastSign() === before) throw new StuckIndexError('another process holds it and does nothing');
+      }
+    }
   }
 
   /** Readies a database for writing. The caller holds the lock. */
@@ -58,8 +78,9 @@ export class Connection {
   }
 }
 
-/** What an error says of the index: that its content is bad, that its disk is, or nothing. */
-export function diagnose(error: unknown): 'damaged' | 'unwritable' | undefined {
+/** What an error says of the index: that its content is bad, that it cannot be written, or nothing. */
+export function diagnose(error: unknown): 'damaged' | 'unwritable' | 'stuck' | undefined {
+  if (error instanceof StuckIndexError) return 'stuck';
   const code = codeOf(error) ?? '';
   if (/^SQLITE_(FULL|READONLY|CANTOPEN|PERM|IOERR(?!_SHORT_READ))/.test(code)) return 'unwritable';
   if (error instanceof Error && /^Failed to connect|Unable to open connection/.test(error.message)) return 'unwritable';
@@ -69,4 +90,12 @@ export function diagnose(error: unknown): 'damaged' | 'unwritable' | undefined {
     /^Z_|^SQLITE_(CORRUPT|NOTADB|ERROR|IOERR|CONSTRAINT)/.test(code)
     ? 'damaged'
     : undefined;
+}
+
+function touch(folder: string): void {
+  try {
+    utimesSync(folder, new Date(), new Date());
+  } catch {
+    // It was deleted, which the next update finds out and mends.
+  }
 }

@@ -1,10 +1,11 @@
 import { availableParallelism } from 'node:os';
 import type { ProjectFiles } from '../files/project-files.js';
 import type { TermsRequest } from './jobs.js';
-import { unpackOutline } from './packing.js';
-import { WorkerLostError, WorkerPool } from './pool.js';
-import type { FileRecord, IndexProgress, Outline } from './records.js';
-import type { ScannedFile, ScanRequest } from './scan-file.js';
+import type { LinkedFile } from './linker.js';
+import { WorkerPool } from './pool.js';
+import type { FileRecord, IndexProgress } from './records.js';
+import type { ScanRequest } from './scan-file.js';
+import { scanIn } from './scanner.js';
 import type { Tables } from './tables.js';
 import type { FileTerms } from './text/terms.js';
 import { updateTextIndex } from './text/text-index.js';
@@ -16,20 +17,23 @@ const BATCH = { files: 48, bytes: 400_000, links: 400 };
 
 /** Fills the index through worker threads. Every batch is its own transaction, so an interrupted run resumes. */
 export class Indexer {
-  readonly parsers = new WorkerPool(Math.min(availableParallelism(), MOST_PARSERS));
+  /** For a few files. It stays alive and never waits behind a long run, so a save or a pick is parsed at once. */
+  readonly quick = new WorkerPool(1);
+  readonly #bulk = new WorkerPool(Math.min(availableParallelism(), MOST_PARSERS), { bulk: true });
   /** Resolvers hold the whole project, so one thread runs them all. */
   readonly #resolver = new WorkerPool(1);
   #resolverProject: { tables: Tables; project: number } | undefined;
 
-  constructor(private readonly files: Pick<ProjectFiles, 'root' | 'entries'>) {}
+  constructor(private readonly files: ProjectFiles) {}
 
   async parse(tables: Tables, requests: readonly ScanRequest[], onProgress: OnProgress): Promise<void> {
     const batches = this.#batchesOf(requests);
+    const pool = requests.length > BATCH.files ? this.#bulk : this.quick;
     let done = 0;
     // Two batches for each worker, so that none waits while this thread stores.
-    const lanes = Array.from({ length: this.parsers.size * 2 }, async () => {
+    const lanes = Array.from({ length: pool.size * 2 }, async () => {
       for (const batch of batches) {
-        const scanned = await this.scan(batch);
+        const scanned = await scanIn(pool, this.files.root, batch);
         tables.write((meta) => {
           for (const file of scanned) tables.save(file, meta);
         });
@@ -38,19 +42,9 @@ export class Indexer {
       }
     });
     // No lane may still be writing once the lock is given up.
-    for (const lane of await Promise.allSettled(lanes)) if (lane.status === 'rejected') throw lane.reason;
-  }
-
-  /** When a batch takes its worker down, its files are tried one by one, so that only the culprit is lost. */
-  async scan(requests: ScanRequest[], urgent: boolean = false): Promise<ScannedFile[]> {
-    try {
-      return await this.parsers.run('scan', { root: this.files.root, files: requests }, urgent);
-    } catch (error) {
-      if (!(error instanceof WorkerLostError) || requests[0]?.crashed) throw error;
-      const singles =
-        requests.length === 1 ? requests.map((request) => ({ ...request, crashed: error.message })) : requests;
-      return (await Promise.all(singles.map((request) => this.scan([request], urgent)))).flat();
-    }
+    const outcomes = await Promise.allSettled(lanes);
+    void this.#bulk.retire();
+    for (const lane of outcomes) if (lane.status === 'rejected') throw lane.reason;
   }
 
   /** Resolves the imports that changed, or all of them when files, manifests or what files provide did. */
@@ -62,7 +56,8 @@ export class Indexer {
     this.#resolver.hold();
     try {
       await this.#setProject(tables, project);
-      const resolve = (at: number) => this.#resolver.run('link', tables.linkRequests(ids.slice(at, at + BATCH.links)));
+      const resolve = (at: number): Promise<LinkedFile[]> =>
+        this.#resolver.run('link', tables.linkRequests(ids.slice(at, at + BATCH.links)));
       for (let at = 0, next = resolve(0); at < ids.length; at += BATCH.links) {
         onProgress({ phase: 'resolving', done: at, total: ids.length });
         const batch = await next;
@@ -87,13 +82,15 @@ export class Indexer {
 
   async indexText(tables: Tables, records: readonly FileRecord[], onProgress: OnProgress): Promise<void> {
     let gathering: { files: TermsRequest[]; terms: Promise<(FileTerms | undefined)[]> } | undefined;
+    let asked = 0;
     // Files that are asked for in one go travel to the workers together.
     const termsFor = async ({ path, hash }: FileRecord): Promise<FileTerms | undefined> => {
       if (!gathering || gathering.files.length === BATCH.files) {
         const files: TermsRequest[] = [];
         const terms = Promise.resolve().then(() => {
           gathering = undefined;
-          return this.parsers.run('terms', { root: this.files.root, files });
+          asked += files.length;
+          return (asked < BATCH.files ? this.quick : this.#bulk).run('terms', { root: this.files.root, files });
         });
         gathering = { files, terms };
       }
@@ -106,11 +103,11 @@ export class Indexer {
       records,
       termsFor,
       onProgress: (done, total) => onProgress({ phase: 'text', done, total }),
-    });
+    }).finally(() => this.#bulk.retire());
   }
 
   async close(): Promise<void> {
-    await Promise.all([this.parsers.close(), this.#resolver.close()]);
+    await Promise.all([this.quick.close(), this.#bulk.close(), this.#resolver.close()]);
   }
 
   async #setProject(tables: Tables, project: number): Promise<void> {
@@ -135,10 +132,4 @@ export class Indexer {
     }
     if (batch.length > 0) yield batch;
   }
-}
-
-export function outlineOf({ parsed, summary }: Partial<ScannedFile> = {}): Outline | { problem?: string } {
-  return parsed
-    ? { ...unpackOutline(parsed.outline), imports: JSON.parse(parsed.imports) }
-    : { problem: summary?.problem };
 }

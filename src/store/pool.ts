@@ -21,8 +21,19 @@ interface Thread {
 /** The worker died or hung in this job. The pool goes on with a new one. */
 export class WorkerLostError extends Error {}
 
-/** Room for source that nests deeply, and a young generation that keeps parsing from collecting all the time. */
-const RESOURCE_LIMITS = { stackSizeMb: 256, maxYoungGenerationSizeMb: 96 };
+export interface PoolOptions {
+  /** For long runs: more room for garbage, and a lower priority than the pane's keys and the user's agent. */
+  bulk?: boolean;
+}
+
+/** What a worker is started with. */
+export interface WorkerSettings extends PoolOptions {
+  heartbeat: Int32Array;
+}
+
+/** Room for source that nests deeply. Only the pages that are touched cost memory. */
+const STACK_MB = 256;
+const YOUNG_GENERATION_MB = { bulk: 96, other: 12 };
 
 /** Worker threads that start on demand. An idle one never keeps the process alive. */
 export class WorkerPool {
@@ -31,29 +42,29 @@ export class WorkerPool {
   #retirement: NodeJS.Timeout | undefined;
   #closed = false;
 
-  constructor(readonly size: number) {}
+  constructor(
+    readonly size: number,
+    private readonly options: PoolOptions = {},
+  ) {}
 
   get running(): boolean {
     return this.#threads.size > 0;
   }
 
-  /** An `urgent` job goes before all that wait. */
-  run<Name extends JobName>(name: Name, input: JobInput<Name>, urgent: boolean = false): Promise<JobOutput<Name>> {
+  run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobOutput<Name>> {
     if (this.#closed) return Promise.reject(new Error('the workspace is closed'));
     return new Promise((resolve, reject) => {
-      const job = { name, input, resolve, reject } as Job;
-      if (urgent) this.#queue.unshift(job);
-      else this.#queue.push(job);
+      this.#queue.push({ name, input, resolve, reject } as Job);
       this.#dispatch();
     });
   }
 
-  /** Gives the workers' memory back once they have been idle for a while, then calls `after`. */
-  retireWhenIdle(after?: () => void): void {
+  /** Gives the workers' memory back once they have been idle for a while. */
+  retireWhenIdle(): void {
     clearTimeout(this.#retirement);
     this.#retirement = setTimeout(() => {
-      if ([...this.#threads].some(({ job }) => job)) return this.retireWhenIdle(after);
-      void this.retire().then(after);
+      if ([...this.#threads].some(({ job }) => job)) this.retireWhenIdle();
+      else void this.retire();
     }, TIMING.workerIdle).unref();
   }
 
@@ -102,9 +113,12 @@ export class WorkerPool {
     const heartbeat = new Int32Array(new SharedArrayBuffer(4));
     const { Worker } = process.getBuiltinModule('node:worker_threads');
     const worker = new Worker(distFile('index-worker.cjs'), {
-      workerData: heartbeat,
+      workerData: { ...this.options, heartbeat } satisfies WorkerSettings,
       execArgv: [],
-      resourceLimits: RESOURCE_LIMITS,
+      resourceLimits: {
+        stackSizeMb: STACK_MB,
+        maxYoungGenerationSizeMb: YOUNG_GENERATION_MB[this.options.bulk ? 'bulk' : 'other'],
+      },
     });
     const thread: Thread = { worker, heartbeat };
     worker.on('message', (output) => {

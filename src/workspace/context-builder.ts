@@ -18,6 +18,8 @@ export interface Wishes {
   registry: Registry;
   budget: number;
   identityOff: readonly string[];
+  /** The session file could not be read. */
+  damaged: boolean;
 }
 
 /** Gathers what a context depends on from a workspace, and keeps whatever has not changed since the last one. */
@@ -44,6 +46,7 @@ export class ContextBuilder {
         .map(({ name, source, reason }) => `${source} identity ${name ?? 'folder'} (${reason.split('. ')[0]})`),
       remarks: [
         ...graphRemarks,
+        ...(wishes.damaged ? ['The session file is damaged, so picks may be missing.'] : []),
         ...(workspace.config.fault ? ['The config has an error, so its resources may be missing or out of date.'] : []),
       ],
     };

@@ -7,8 +7,9 @@ import { readText } from '../files/read.js';
 import type { CodeSymbol, SymbolKind } from '../languages/facts.js';
 import { countLines } from '../languages/parse.js';
 import { declarationsAt } from '../languages/symbols.js';
-import { Indexer, outlineOf } from '../store/indexer.js';
+import { WorkerPool } from '../store/pool.js';
 import type { Outline } from '../store/records.js';
+import { outlineIn } from '../store/scanner.js';
 
 export interface OutlineSymbol {
   name: string;
@@ -180,11 +181,9 @@ function marksOf(
   return { ...(partial && { partial }), ...(redacted.length > 0 && { redacted }) };
 }
 
-const parsersByRoot = new Map<string, Indexer>();
+const parser = new WorkerPool(1);
 
 function bareFolder(root: string): OutlineSource {
-  const indexer = parsersByRoot.get(root) ?? new Indexer({ root, entries: new Map() });
-  parsersByRoot.set(root, indexer);
   return {
     root,
     locate(typed) {
@@ -196,10 +195,6 @@ function bareFolder(root: string): OutlineSource {
         `${typed} cannot be read (${excluded ?? (found === 'folder' ? 'a folder' : found && 'skip' in found ? found.skip : 'not found')}). Name a file in the project.`,
       );
     },
-    async outline(path) {
-      const [scanned] = await indexer.scan([{ path }]);
-      indexer.parsers.retireWhenIdle();
-      return outlineOf(scanned);
-    },
+    outline: (path) => outlineIn(parser, root, { path }).finally(() => parser.retireWhenIdle()),
   };
 }

@@ -243,7 +243,7 @@ export class Session {
     const before = this.state.serialize();
     const changed = await change();
     try {
-      if (changed || !this.file.exists) {
+      if (changed || !this.file.exists || this.file.damage) {
         const setAside = await this.file.save(this.state);
         if (changed) this.#faults.delete('start');
         if (setAside) this.#faults.set('start', setAside);
@@ -258,7 +258,13 @@ export class Session {
   async #render(patienceMs: number): Promise<RenderedContext> {
     const { picks, identityOff } = this.state;
     this.rendered = await this.#builder.build(
-      { picks, identityOff, budget: this.budget, registry: this.service.resourceRegistry },
+      {
+        picks,
+        identityOff,
+        budget: this.budget,
+        registry: this.service.resourceRegistry,
+        damaged: this.file.damage !== undefined,
+      },
       patienceMs,
     );
     return this.rendered;

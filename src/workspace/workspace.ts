@@ -40,6 +40,8 @@ export interface WorkspaceEvents {
   session: [Session];
 }
 
+const CHEAP_RESCAN_FILES = 10_000;
+
 /** Opens the project at `root` with its files listed. Indexing starts when something needs it. */
 export async function openWorkspace(root: string, options: WorkspaceOptions = {}): Promise<Workspace> {
   const workspace = new Workspace(findRoot(root), options);
@@ -122,7 +124,8 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
 
   /** Brings files and index level with the disk. `force` builds the index from nothing. */
   async refresh({ force = false } = {}): Promise<void> {
-    await this.scan();
+    // Some disks, such as network mounts, report no changes. While a full look is cheap, no answer relies on that.
+    await (this.#upkeep && (force || this.files.entries.size <= CHEAP_RESCAN_FILES) ? this.rescan() : this.scan());
     await this.updateIndex(force);
   }
 

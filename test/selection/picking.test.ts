@@ -82,6 +82,9 @@ test('names with brackets are taken literally, also once they are gone', async (
   );
   project.ok('enable', 'pages/(store)/[id]');
   expect(Object.keys(await levels(project.session))).toEqual(['pages/(store)/[id]/view.tsx']);
+  project.ok('enable', '*/*.tsx', '-C', project.root, { cwd: project.path('pages/(store)') });
+  expect(Object.keys(await levels(project.session))).toHaveLength(2);
+  await project.session.undo();
   project.sh("rm -r 'pages/(store)/[id]'");
   expect(await levels(project.session)).toEqual({});
   project.ok('set', '--', ...odd);

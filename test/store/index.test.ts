@@ -101,6 +101,15 @@ test('a killed run resumes where it stopped', async () => {
   expect((await project.workspace.graph.export()).edges).toHaveLength(1499);
 });
 
+test('a process that is suspended while it indexes blocks no other', async () => {
+  const project = makeProject(manyFiles(1500));
+  const { child } = start(project, ['index']);
+  await expect.poll(() => readdirSync(indexFolder()), { interval: 5 }).toContain('index.db-shm');
+  child.kill('SIGSTOP');
+  const { stdout, stderr } = project.run('graph', 'summary');
+  expect([stdout, stderr]).toEqual([expect.stringMatching(/^1,500 files/), expect.stringMatching(/stuck.*in memory/)]);
+});
+
 test('two workspaces share the work of one index', async () => {
   const { workspace, root } = await openProject(manyFiles(200));
   const other = await openWorkspace(root);

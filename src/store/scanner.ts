@@ -1,0 +1,28 @@
+import { unpackOutline } from './packing.js';
+import { WorkerLostError, type WorkerPool } from './pool.js';
+import type { Outline } from './records.js';
+import type { ScannedFile, ScanRequest } from './scan-file.js';
+
+/** Reads and parses files in a pool. When a batch takes its worker down, only the culprit is lost. */
+export async function scanIn(pool: WorkerPool, root: string, requests: ScanRequest[]): Promise<ScannedFile[]> {
+  try {
+    return await pool.run('scan', { root, files: requests });
+  } catch (error) {
+    if (!(error instanceof WorkerLostError) || requests[0]?.crashed) throw error;
+    const singles =
+      requests.length === 1 ? requests.map((request) => ({ ...request, crashed: error.message })) : requests;
+    return (await Promise.all(singles.map((request) => scanIn(pool, root, [request])))).flat();
+  }
+}
+
+/** One file's outline, parsed now. */
+export async function outlineIn(
+  pool: WorkerPool,
+  root: string,
+  request: ScanRequest,
+): Promise<Outline | { problem?: string }> {
+  const [{ parsed, summary } = {}] = await scanIn(pool, root, [request]);
+  return parsed
+    ? { ...unpackOutline(parsed.outline), imports: JSON.parse(parsed.imports) }
+    : { problem: summary?.problem };
+}
