@@ -192,6 +192,8 @@ describe.skipIf(!HAS_TMUX)('looking', () => {
     const pane = await openPane(shop(), { rows: 40 });
     pane.type('lj\r');
     await pane.sees(/class Cart[\s\S]*Imports.*\n.*src\/price\.ts[\s\S]*Imported by.*\n.*src\/main\.ts/);
+    pane.press('Down', 'Enter', 'Enter');
+    await pane.sees(/─ src\/cart\.ts#Cart\.total[\s\S]*Callers +1\n +top level +src\/main\.ts:2/);
   });
 
   test('a wide pane previews the row at its level', async () => {

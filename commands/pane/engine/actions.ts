@@ -6,7 +6,6 @@ import { textEntries } from './entries.js';
 import * as picking from './pick-actions.js';
 import type { Project } from './project.js';
 import { askSecrets, sendSecrets } from './secret-actions.js';
-import { accept, pickBranch, suggest } from './suggest-actions.js';
 
 const MOST_OUTPUT_LINES = 20_000;
 
@@ -32,11 +31,11 @@ export async function perform(project: Project, action: Action): Promise<Outcome
     case 'undo':
       return { message: (await session.undo()) ? 'Undone.' : 'Nothing to undo.' };
     case 'suggest':
-      return suggest(project, action.task);
+      return (await import('./suggest-actions.js')).suggest(project, action.task);
     case 'accept':
-      return accept(project, action.picks);
+      return (await import('./suggest-actions.js')).accept(project, action.picks);
     case 'branch':
-      return pickBranch(project);
+      return (await import('./suggest-actions.js')).pickBranch(project);
     case 'savePreset':
       await workspace.presets.save(action.name, session);
       return { message: `Saved ${action.name} in the config.` };

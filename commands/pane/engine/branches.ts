@@ -56,9 +56,9 @@ function groupRows({ session }: Project, rows: Rows): Row[] {
 
 function skippedHeading(project: Project): Row[] {
   const count = project.session.paths.length <= MOST_FILES_TO_EXPLAIN ? project.skipped().length : undefined;
-  return count === 0
-    ? []
-    : [{ ...skippedRow(SKIPPED, count ? `${grouped(count)} skipped` : 'skipped'), foldable: true }];
+  if (count === 0) return [];
+  const note = project.session.paths.length === 0 ? 'unfold to see why nothing counts' : undefined;
+  return [{ ...skippedRow(SKIPPED, count ? `${grouped(count)} skipped` : 'skipped', note), foldable: true }];
 }
 
 function skippedRow(id: RowId, label: string, note?: string): Row {

@@ -11,6 +11,7 @@ import { pickFor, type Subject, subjectOf, symbolRow } from './subject.js';
 
 const MOST_IDENTITY_LINES = 5000;
 const MOST_DOC_LINES = 12;
+const UNTIL_INDEXED = [{ line: [] }, remark('Imports, importers and callers show here once the graph is built.')];
 
 /** A row in full: what it declares, what it imports and what imports it. */
 export async function detailOf(project: Project, id: RowId): Promise<Page> {
@@ -22,9 +23,7 @@ export async function detailOf(project: Project, id: RowId): Promise<Page> {
   const entries = [
     factsOf(paths, graph),
     ...(await declarationsOf(project, subject)),
-    ...(graph
-      ? linksOf(paths, graph)
-      : [{ line: [] }, remark('Imports and importers show here once the graph is built.')]),
+    ...(graph ? await connectionsOf(project, subject, paths, graph) : UNTIL_INDEXED),
   ];
   return { title: pick.name, entries };
 }
@@ -70,6 +69,21 @@ function outlineEntry(path: string, placed: PlacedSymbol, digits: number): Entry
   const { startLine, signature, name } = placed.symbol;
   const line = [dim(String(startLine).padStart(digits)), plain(indent + (signature || name))];
   return { line, hang: digits + indent.length + 2, row: symbolRow(path, placed) };
+}
+
+/** For a symbol its callers matter most, and for anything else its imports. */
+async function connectionsOf(
+  project: Project,
+  subject: Subject,
+  paths: readonly string[],
+  graph: ImportGraph,
+): Promise<Entry[]> {
+  const links = linksOf(paths, graph);
+  if (subject.kind !== 'file' && subject.kind !== 'fragment') return links;
+  const { callerEntries } = await import('./callers.js');
+  const fragment = subject.kind === 'fragment' ? subject.fragment : undefined;
+  const callers = callerEntries(project.workspace.index, subject.path, fragment);
+  return fragment === undefined ? [...links, ...callers] : [...callers, ...links];
 }
 
 /** The imports that cross the edge of a set of files. */

@@ -1,0 +1,68 @@
+import { renameSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { makeProject } from '../support/project.js';
+import { HAS_TMUX, openPane } from '../support/terminal.js';
+
+/** Loaded into every thread of the pane. On SIGUSR2 each one collects its garbage and writes down what is left. */
+const PROBE = `
+const { appendFileSync } = require('node:fs');
+const { BroadcastChannel, isMainThread, workerData } = require('node:worker_threads');
+require('node:v8').setFlagsFromString('--expose-gc');
+const thread = isMainThread ? 'screen' : workerData?.mode ? 'engine' : undefined;
+const channel = new BroadcastChannel('probe');
+const report = () => {
+  require('node:vm').runInNewContext('gc')();
+  const timers = process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
+  const reading = { thread, timers, heap: process.memoryUsage().heapUsed, entries: performance.getEntries().length };
+  if (thread) appendFileSync(__filename + '.log', JSON.stringify(reading) + '\\n');
+};
+channel.onmessage = report;
+channel.unref();
+if (isMainThread) process.on('SIGUSR2', () => { report(); channel.postMessage(''); });
+`;
+
+const EDITS_A_ROUND = 100;
+const MOST_BYTES_AN_EDIT = 6000;
+
+test.skipIf(!HAS_TMUX)('memory levels off under edits and keys, and no timer runs when idle', async () => {
+  const probe = makeProject({ 'probe.cjs': PROBE });
+  const project = makeProject({ 'a0.ts': 'export const v0 = 1;\n', 'b.ts': '', 'c.ts': '' });
+  project.ok('enable', '--as', 'whole', '.');
+  const pane = await openPane(project, {
+    columns: 140,
+    env: { NODE_ENV: '', NODE_OPTIONS: `-r ${probe.path('probe.cjs')}` },
+  });
+  let edits = 0;
+
+  async function editRound() {
+    for (const last = edits + EDITS_A_ROUND; edits < last; ) {
+      renameSync(project.path(`a${edits}.ts`), project.path(`a${++edits}.ts`));
+      project.write({ [`a${edits}.ts`]: `export const v${edits} = 1;\n` });
+      pane.press(edits % 2 ? 'End' : 'Home');
+      await expect.poll(project.context, { interval: 5 }).toContain(`v${edits} =`);
+    }
+  }
+
+  async function read() {
+    probe.write({ 'probe.cjs.log': '' });
+    process.kill(pane.programId(), 'SIGUSR2');
+    const readings = () =>
+      probe
+        .read('probe.cjs.log')
+        .split('\n')
+        .filter(Boolean)
+        .map((line) => JSON.parse(line));
+    await expect.poll(readings).toHaveLength(2);
+    return Object.fromEntries(readings().map((reading) => [reading.thread, reading]));
+  }
+
+  await editRound();
+  const before = await read();
+  await editRound();
+  await expect.poll(async () => Object.values(await read()).map(({ timers }) => timers)).toEqual([0, 0]);
+  const after = await read();
+  for (const thread of ['screen', 'engine']) {
+    expect(after[thread].entries).toBe(before[thread].entries);
+    expect((after[thread].heap - before[thread].heap) / EDITS_A_ROUND).toBeLessThan(MOST_BYTES_AN_EDIT);
+  }
+});
