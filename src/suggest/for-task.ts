@@ -11,8 +11,8 @@ const LEAST_WHOLE_SHARE = 0.08;
 export function proposeForTask(task: string, corpus: Corpus, index: CodeIndex, limit: number): Proposal[] {
   const ranked = rankFiles(task, corpus, limit);
   const best = ranked[0]?.score ?? 0;
-  return ranked.map(({ path, score, reasons, lines }, rank) => {
-    if (rank >= MOST_WHOLE_FILES || score < LEAST_WHOLE_SHARE * best)
+  return ranked.map(({ path, score, reasons, named, lines }, rank) => {
+    if (rank >= MOST_WHOLE_FILES || (!named && score < LEAST_WHOLE_SHARE * best))
       return { path, score, reasons, wanted: 'map', symbols: [] };
     const outline = placeSymbols(index.facts(path)?.symbols ?? []);
     const symbols = lines.flatMap((line) => symbolAtLine(outline, line)?.nodePath ?? []).slice(0, 1);

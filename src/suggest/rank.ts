@@ -10,6 +10,8 @@ export interface RankedFile {
   /** Its share of the likelihood among the files that were read. */
   score: number;
   reasons: string[];
+  /** The task names it by path. */
+  named: boolean;
   /** Where in the file the task points, the surest first. */
   lines: number[];
 }
@@ -41,6 +43,7 @@ export function rankFiles(task: string, corpus: Corpus, limit: number): RankedFi
     path: file.path,
     score: Number(((odds.get(file) ?? 0) / total).toPrecision(3)),
     reasons: reasonsFor(file, signals),
+    named: signals.mention.strengths.has(file),
     lines: [signals.mention, signals.passage].flatMap((signal) => signal.lineIn?.(file) ?? []),
   }));
 }

@@ -19,7 +19,7 @@ export const FITTED_WEIGHTS = {
 };
 
 /** The rest are set by hand: commit subjects hardly ever hold a path, and their answers are all source files. */
-export const WEIGHTS = { ...FITTED_WEIGHTS, mention: 8, notSource: -3, tests: 1.5 };
+export const WEIGHTS = { ...FITTED_WEIGHTS, mention: 16, notSource: -3, tests: 1.5 };
 
 export type SignalName = keyof typeof WEIGHTS;
 
@@ -34,5 +34,5 @@ export const SHORTLIST_WEIGHTS = {
   similarCommits: 0.7,
   churn: 0.7,
   tests: 1,
-  mention: 10,
+  mention: 20,
 } satisfies Partial<Record<SignalName, number>>;

@@ -19,6 +19,8 @@ const FOREIGN =
 const INSTALLED = /(^|\/)(site-packages|dist-packages|gems|java|javax)\//;
 const SCRIPT = /^\.[cm]?[jt]sx?$/;
 const MOST_NAMESAKES = 5;
+/** A frame outweighs all words together, since those of an error message lead to where errors are made. */
+const CERTAINTY = { frame: 1, path: 0.5, name: 0.25 };
 
 /** The files that the task names by path, as a stack trace does. The innermost frame counts most. */
 export function mentionSignal({ text }: Task, { files }: Corpus): Signal {
@@ -31,7 +33,7 @@ export function mentionSignal({ text }: Task, { files }: Corpus): Signal {
   for (const mention of mentions) {
     const meant = closest(mention, namesakes.get(nameKey(mention.parts[0] ?? '')) ?? []);
     if (meant.length > MOST_NAMESAKES) continue;
-    const certainty = mention.line !== undefined || mention.parts.length > 1 ? 1 : 0.5;
+    const certainty = CERTAINTY[mention.line !== undefined ? 'frame' : mention.parts.length > 1 ? 'path' : 'name'];
     const strength = (certainty * (0.6 + 0.4 / (1 + strengths.size))) / meant.length;
     for (const file of meant.filter((candidate) => strength > (strengths.get(candidate) ?? 0))) {
       strengths.set(file, strength);
