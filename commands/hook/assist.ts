@@ -1,21 +1,29 @@
-import { recognizeSearch } from '../../src/agents/assist/recognize.js';
+import { type FailedSearch, recognizeSearch } from '../../src/agents/assist/recognize.js';
 import type { SearchCall } from '../../src/agents/assist/search-call.js';
 import type { HookCall } from './call.js';
+import { writeAll } from './stdio.js';
 
 /** Counted from the start of the process. */
 const DEADLINE_MS = 1500;
-/** Kept for printing the answer and exiting. */
-const MARGIN_MS = 100;
+/** Kept for ending the look-up, answering and exiting. */
+const MARGIN_MS = 150;
 
-/** Adds index matches after a search that came back empty or cut. When that fails, the agent has its result all the same. */
-export async function assist({ root, send }: HookCall, call: SearchCall): Promise<void> {
+/**
+ * Adds index matches after a search that came back empty or cut. When that fails, the agent has its result all the same.
+ * The look-up runs in a child process, because no timer can interrupt its stretches of synchronous work.
+ */
+export function assist({ agent, root, send }: HookCall, call: SearchCall): void {
   const search = recognizeSearch(call, root);
-  if (!search) return;
-  const timeLeft = (): number => DEADLINE_MS - MARGIN_MS - process.uptime() * 1000;
-  const tooLate = new Promise<undefined>((resolve) => setTimeout(resolve, timeLeft(), undefined));
-  const matches = import('../main.js')
-    .then(({ assistSearch }) => assistSearch({ root, ...search, deadlineMs: timeLeft() }))
-    .catch(() => undefined);
-  const context = await Promise.race([matches, tooLate]);
-  if (context) send([{ context }]);
+  const timeout = Math.floor(DEADLINE_MS - MARGIN_MS - process.uptime() * 1000);
+  if (!search || timeout <= 0) return;
+  const args = [...process.argv.slice(1, 3), agent.name, '-C', root, '--look-up'];
+  const options = { input: JSON.stringify(search), timeout, killSignal: 'SIGKILL', encoding: 'utf8' } as const;
+  const { status, stdout } = process.getBuiltinModule('node:child_process').spawnSync(process.execPath, args, options);
+  if (status === 0 && stdout) send([{ context: stdout }]);
+}
+
+/** The child's side. */
+export async function lookUp(root: string, input: string): Promise<void> {
+  const { assistSearch } = await import('../main.js');
+  writeAll(1, (await assistSearch({ ...(JSON.parse(input) as FailedSearch), root })) ?? '');
 }

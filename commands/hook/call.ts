@@ -16,8 +16,9 @@ export interface HookCall {
   relay?: string;
   /** Undefined when standard input held no JSON object. */
   payload?: Payload;
-  /** With `--line`, standard input holds a typed command instead, whose result is printed as plain text. */
-  line?: string;
+  /** With `--line` the input is a typed command, and with `--look-up` a search. Both are answered in plain text. */
+  mode: 'event' | 'line' | 'look-up';
+  input: string;
   /** Takes effect once: a second answer would spoil the first. */
   send(replies: readonly Reply[]): void;
 }
@@ -32,7 +33,8 @@ export function readHookCall([name, ...flags]: readonly string[]): HookCall {
     flags.includes(wanted) ? flags[flags.indexOf(wanted) + 1] : undefined;
   if (fstatSync(0).isCharacterDevice() && process.stdin.isTTY) throw new UsageError(USAGE);
   const input = readAll(0).toString().trim();
-  const payload = parsePayload(input);
+  const mode = flags.includes('--line') ? 'line' : flags.includes('--look-up') ? 'look-up' : 'event';
+  const payload = mode === 'event' ? parsePayload(input) : undefined;
   const relay = flag('--relay');
   let answered = false;
   return {
@@ -41,7 +43,8 @@ export function readHookCall([name, ...flags]: readonly string[]): HookCall {
     session: flag('--session') ?? DEFAULT_SESSION,
     relay,
     payload,
-    line: flags.includes('--line') ? input : undefined,
+    mode,
+    input,
     send(replies): void {
       if (answered || !payload) return;
       const outputs = replies.map((reply) => `${asciiJson(agent.answer(reply, payload))}\n`);

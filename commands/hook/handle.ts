@@ -5,7 +5,7 @@ import { askKeeper } from '../../src/agents/keeper.js';
 import { UserError } from '../../src/base/errors.js';
 import { printable } from '../../src/base/printable.js';
 import { sessionPaths } from '../../src/selection/session-paths.js';
-import { assist } from './assist.js';
+import { assist, lookUp } from './assist.js';
 import type { HookCall } from './call.js';
 import { writeAll } from './stdio.js';
 import { isCommand, runTypedCommand } from './typed-command.js';
@@ -14,8 +14,9 @@ import { isCommand, runTypedCommand } from './typed-command.js';
 const INDEX_WAIT_MS = 4000;
 
 export async function handle(call: HookCall): Promise<void> {
-  const { agent, relay, payload, line } = call;
-  if (line !== undefined) return writeAll(1, `${await runTypedCommand(recipient(call, ''), line)}\n`);
+  const { agent, relay, payload, mode, input } = call;
+  if (mode === 'look-up') return lookUp(call.root, input);
+  if (mode === 'line') return writeAll(1, `${await runTypedCommand(recipient(call, ''), input)}\n`);
   if (!payload)
     throw new UserError(`${agent.label} sent no JSON object. Run codebase-tui connect ${agent.name} again.`);
   const event = agent.readEvent(payload);

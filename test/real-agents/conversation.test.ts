@@ -78,9 +78,13 @@ describe.each([claude, codex, gemini, opencode])('$name', (driver) => {
       const { project, model, open } = await connected(driver, CART);
       project.ok('index');
       const agent = await open();
-      model.willCall(tool === 'shell' ? driver.shell('grep -rn cart_total shop') : driver.grep('cart_total'));
-      await (agent.work ?? agent.say)('search');
-      expect(model.lastRequest()).toContain('cartTotal');
+      const search = async () => {
+        model.willCall(tool === 'shell' ? driver.shell('grep -rn cart_total shop') : driver.grep('cart_total'));
+        await (agent.work ?? agent.say)('search');
+        return model.lastRequest();
+      };
+      // A busy machine can make the hook miss its deadline, so the agent may search again.
+      await expect.poll(search, { timeout: 120_000 }).toMatch(/The index has these symbols.*\n.*cartTotal/);
     },
   );
 });

@@ -210,3 +210,21 @@ test('a prompt right after a save is current, whether the keeper runs, is stoppe
   await saveAndPrompt('after the kill');
   expect(keepers()).toEqual([]);
 });
+
+test('an empty search gets matches from the index beside its result, and a focused one gets nothing', async () => {
+  const { ok, chat } = connected('claude', { 'cart.ts': 'export function cartTotal() {}\n' });
+  ok('index');
+  const after = (stdout) =>
+    chat.fire('PostToolUse', {
+      tool_name: 'Bash',
+      tool_input: { command: 'rg cart_total' },
+      tool_response: { stdout },
+    });
+  // On a busy machine the hook may meet its deadline, and then rightly says nothing.
+  await expect
+    .poll(async () => (await after('')).answers)
+    .toEqual([
+      { hookSpecificOutput: { hookEventName: 'PostToolUse', additionalContext: expect.stringContaining('cartTotal') } },
+    ]);
+  expect((await after('notes.md: cart_total')).answers).toEqual([]);
+});

@@ -1,4 +1,4 @@
-const MOST_ALTERNATIVES = 6;
+const MOST_ALTERNATIVES = 4;
 const PLAIN = /^[\w$\u00a0-\uffff][\w$\u00a0-\uffff .:-]{2,119}$/;
 
 /** The words that search patterns look for, joined by `|`, or undefined when that takes more than dropping anchors. */
