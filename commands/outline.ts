@@ -1,4 +1,6 @@
 import { counted } from '../src/base/wording.js';
+import { mapBlock, mapRows } from '../src/context/blocks.js';
+import { toCodeSymbol } from '../src/workspace/outlines.js';
 import type { Invocation, Report } from './invocation.js';
 
 export async function run(invocation: Invocation): Promise<Report> {
@@ -14,8 +16,9 @@ export async function run(invocation: Invocation): Promise<Report> {
   ];
   return {
     json,
-    text: workspace.service
-      .formatFileOutput(`${json.file} (${traits.filter(Boolean).join(', ')})`, json.symbols)
-      .trimEnd(),
+    text: mapBlock(
+      `${json.file} (${traits.filter(Boolean).join(', ')})`,
+      mapRows(json.symbols.map(toCodeSymbol)),
+    ).trimEnd(),
   };
 }

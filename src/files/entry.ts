@@ -47,7 +47,8 @@ export function msUntilSettled({ ctimeMs }: Stats): number {
 }
 
 export function stampOf({ size, mtimeMs, ctimeMs, ino }: Stats): string {
-  return `${size} ${mtimeMs} ${ctimeMs} ${ino}`;
+  // Small whole numbers, as fractions take several times as long to print. Only a change of each has to show.
+  return `${size} ${(mtimeMs * 1000) | 0} ${(ctimeMs * 1000) | 0} ${(ctimeMs / 1e6) | 0} ${ino}`;
 }
 
 /** Why a file could not be reached, in words that hold no absolute path. */

@@ -43,6 +43,6 @@ export class Exclusions {
 
   isOwn(path: string): boolean {
     const { cacheFolder } = this.options;
-    return IN_STATE_FOLDER.test(path) || (!!cacheFolder && isWithin(cacheFolder, path));
+    return (path.includes('.codebase') && IN_STATE_FOLDER.test(path)) || (!!cacheFolder && isWithin(cacheFolder, path));
   }
 }

@@ -40,7 +40,6 @@ export async function listFiles(
         `The project has more than ${grouped(LIMITS.files)} files. Pass a smaller folder with -C, or let git ignore some.`,
       );
     }
-    if (exclusions.isOwn(path)) continue;
     const reason = exclusions.reasonFor(path);
     const entry = reason ? { skip: reason } : (known?.(path) ?? inspect(root, path));
     if (isEntry(entry)) entries.set(path, entry);

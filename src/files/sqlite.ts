@@ -61,8 +61,31 @@ export class Database {
 
 let binding: typeof Libsql | undefined;
 
-/** Loads the native binding, which a caller may do early to overlap it with other waiting. */
-export function loadBinding(): typeof Libsql {
-  binding ??= loadDependency<typeof Libsql>('libsql');
+/** Loads the native binding while there is something else to wait for. A failure shows when it is needed. */
+export function loadBindingEarly(): void {
+  try {
+    loadBinding();
+  } catch {}
+}
+
+function loadBinding(): typeof Libsql {
+  binding ??= withoutProcessReport() ?? loadDependency<typeof Libsql>('libsql');
   return binding;
+}
+
+/**
+ * To learn which C library this is, libsql asks for a whole process report, which takes longer than the rest of its
+ * loading. Given an empty one, it finds out from a file.
+ */
+function withoutProcessReport(): typeof Libsql | undefined {
+  const { report } = process;
+  const { getReport } = report;
+  try {
+    report.getReport = () => ({ header: {} });
+    return loadDependency<typeof Libsql>('libsql');
+  } catch {
+    return undefined;
+  } finally {
+    report.getReport = getReport;
+  }
 }

@@ -1,11 +1,11 @@
 import { UsageError, UserError } from '../base/errors.js';
+import { withoutUndefined } from '../base/objects.js';
 import { counted } from '../base/wording.js';
 import { meaningsOf } from '../files/inside.js';
 import type { ProjectFiles } from '../files/project-files.js';
 import type { Registry } from './coverage.js';
 import { isPattern, matchPattern } from './patterns.js';
 import { levelNamed, linesOf, type Pick, type PickRequest } from './picks.js';
-import { withoutUndefined } from './state.js';
 
 /** What names are read against. */
 export interface Vocabulary {

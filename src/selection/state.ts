@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { LIMITS } from '../base/limits.js';
+import { withoutUndefined } from '../base/objects.js';
 import { type Choices, SESSION_VERSION, type StoredSession, validateSession } from './format.js';
 import type { Pick } from './picks.js';
 
@@ -87,8 +88,4 @@ export class CodeBaseState {
   #restore({ picks, budget, identityOff }: Choices, history: Choices[]): void {
     this.#stored = { ...this.#stored, picks, budget, identityOff, history };
   }
-}
-
-export function withoutUndefined<Fields extends object>(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
 }

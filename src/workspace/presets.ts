@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import { didYouMean } from '../base/close-names.js';
 import { UsageError, UserError } from '../base/errors.js';
-import { editConfig } from '../config/edit.js';
+import { withoutUndefined } from '../base/objects.js';
 import type { PresetPick } from '../config/schema.js';
 import { CONFIG_FILE } from '../files/root.js';
-import { withoutUndefined } from '../selection/state.js';
 import type { Session } from './session.js';
 import type { Workspace } from './workspace.js';
 
@@ -63,6 +62,7 @@ export class Presets {
     const path = join(root, CONFIG_FILE);
     // Reading refuses a config that is a link out of the root, and so must writing.
     if (this.workspace.config.fault) throw new UserError(this.workspace.config.fault);
+    const { editConfig } = await import('../config/edit.js');
     await session.file.locked(() =>
       editConfig(path, ['presets', name], ({ presets = {} }) => value(Object.hasOwn(presets, name))),
     );

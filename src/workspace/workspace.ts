@@ -9,6 +9,7 @@ import type { Config, ConfigInput } from '../config/schema.js';
 import { fromRoot } from '../files/inside.js';
 import { ProjectFiles } from '../files/project-files.js';
 import { findRoot } from '../files/root.js';
+import { loadBindingEarly } from '../files/sqlite.js';
 import { expandHome, userCacheFolder } from '../files/user-folders.js';
 import { GraphQueries } from '../graph/queries.js';
 import { IdentityManager } from '../identity/manager.js';
@@ -16,7 +17,7 @@ import { describeFault } from '../identity/read.js';
 import { DEFAULT_SESSION } from '../selection/session-paths.js';
 import { CodeIndex } from '../store/code-index.js';
 import { Presets } from './presets.js';
-import { CodeBaseService } from './service.js';
+import type { CodeBaseService } from './service.js';
 import type { Session } from './session.js';
 import { WorkspaceSources } from './sources.js';
 import { type Telemetry, Tools } from './tools/index.js';
@@ -45,13 +46,12 @@ const CHEAP_RESCAN_FILES = 10_000;
 /** Opens the project at `root` with its files listed. Indexing starts when something needs it. */
 export async function openWorkspace(root: string, options: WorkspaceOptions = {}): Promise<Workspace> {
   const workspace = new Workspace(findRoot(root), options);
-  await workspace.scan();
+  await Promise.all([workspace.scan(), workspace.loadService()]);
   return workspace;
 }
 
 /** One project: it joins files, config, identity, index and sessions, and keeps them level with the disk. */
 export class Workspace extends EventEmitter<WorkspaceEvents> {
-  readonly service: CodeBaseService = new CodeBaseService();
   readonly graph: GraphQueries = new GraphQueries(async (query) => (await this.indexed()).query(query));
   readonly tools: Tools = new Tools(this);
   readonly presets: Presets = new Presets(this);
@@ -71,6 +71,7 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
   /** @internal Set by a command that ends soon, for which one look at the disk is enough. */
   scanOnce = false;
   readonly #scans = new SerialTask(() => this.#scanAll());
+  #service: CodeBaseService | undefined;
   #scanned = false;
   #upkeep: Upkeep | undefined;
   #indexing: { done: Promise<void>; since: number } | undefined;
@@ -90,6 +91,12 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
       maxCacheBytes: () => this.config.current.maxCacheBytes,
       log: options.log,
     });
+  }
+
+  /** The resources of the config, and those registered with it. */
+  get service(): CodeBaseService {
+    if (!this.#service) throw new Error('the service is loaded by openWorkspace, or with the first session');
+    return this.#service;
   }
 
   /** What is wrong now, each as a line that says what to do. A session has its own. */
@@ -124,6 +131,8 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
 
   /** Brings files and index level with the disk. `force` builds the index from nothing. */
   async refresh({ force = false } = {}): Promise<void> {
+    // By then git has started to list the files, so the two overlap.
+    setImmediate(loadBindingEarly);
     // Some disks, such as network mounts, report no changes. While a full look is cheap, no answer relies on that.
     await (this.#upkeep && (force || this.files.entries.size <= CHEAP_RESCAN_FILES) ? this.rescan() : this.scan());
     await this.updateIndex(force);
@@ -216,9 +225,17 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
     return this.config.current !== before;
   }
 
+  /** @internal On demand, since its schemas would slow the start of every quick question. */
+  async loadService(): Promise<void> {
+    const { CodeBaseService } = await import('./service.js');
+    if (this.#service) return;
+    this.#service = new CodeBaseService();
+    this.#service.configure(this.config.current);
+  }
+
   async #applyConfig(before: Config): Promise<void> {
     const { current } = this.config;
-    this.service.configure(current);
+    this.#service?.configure(current);
     if (JSON.stringify(before.identity ?? {}) !== JSON.stringify(current.identity ?? {})) {
       void this.identity.unwatch();
       this.identity = new IdentityManager(current.identity);
@@ -234,6 +251,7 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
 
   async #openSession(name: string, draft: boolean): Promise<Session> {
     const { Session } = await import('./session.js');
+    await this.loadService();
     const session = new Session(this, name, draft);
     if (!this.#scanned) await this.scan();
     await session.adoptService(this.service);
