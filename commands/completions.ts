@@ -1,5 +1,14 @@
-import { UserError } from '../src/base/errors.js';
+import { bashScript } from './completions/bash.js';
+import { fishScript } from './completions/fish.js';
+import { grammarOf } from './completions/grammar.js';
+import { zshScript } from './completions/zsh.js';
+import type { Invocation, Report } from './invocation.js';
+import { GLOBAL_FLAGS, VERBS } from './table.js';
 
-export async function run(): Promise<undefined> {
-  throw new UserError('This command is not built yet.');
+const SCRIPTS = { bash: bashScript, zsh: zshScript, fish: fishScript };
+
+/** The scripts hold all that they offer, so pressing Tab never waits for Node to start. */
+export async function run({ args: [shell] }: Invocation): Promise<Report> {
+  const script = SCRIPTS[shell as keyof typeof SCRIPTS](grammarOf(VERBS, GLOBAL_FLAGS));
+  return { json: { shell, script }, text: script };
 }

@@ -1,0 +1,89 @@
+import { spawnSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { VERBS } from '../../commands/table.js';
+import { makeProject } from '../support/project.js';
+import { HAS_TMUX, openTerminal } from '../support/terminal.js';
+
+// In each shell the product's name is a function that shows the words that Tab has left on the line.
+const SHOW_WORDS = `codebase-tui() { printf 'ran'; printf ' <%s>' "$@"; printf '.\\n'; }`;
+const FISH_SHOW_WORDS = `function codebase-tui; printf 'ran'; printf ' <%s>' $argv; printf '.\\n'; end`;
+const COMPINIT = 'autoload -U compinit; compinit -u -D';
+
+const SHELLS = [
+  { name: 'bash', shell: 'bash', start: 'bash --norc', setup: `eval "$(cat scripts/_codebase-tui)"; ${SHOW_WORDS}` },
+  {
+    name: 'zsh',
+    shell: 'zsh',
+    start: 'zsh -f',
+    setup: `${COMPINIT}; eval "$(cat scripts/_codebase-tui)"; ${SHOW_WORDS}`,
+  },
+  { name: 'zsh, from fpath', shell: 'zsh', start: 'zsh -f', setup: `fpath+=$PWD/scripts; ${COMPINIT}; ${SHOW_WORDS}` },
+  { name: 'fish', shell: 'fish', start: 'fish --no-config', setup: `source scripts/_codebase-tui; ${FISH_SHOW_WORDS}` },
+];
+
+const COMPLETED = {
+  'ena\t': 'enable',
+  '--verb\tena\t': '--verbose enable',
+  '--session list sugg\t': '--session list suggest',
+  '-C lib --json outl\t': '-C lib --json outline',
+  'help impa\t': 'help impact',
+  'graph circ\t': 'graph circular',
+  'graph --session x typ\t': 'graph --session x types',
+  'graph export --format mer\t': 'graph export --format mermaid',
+  'graph deps lib/car\t': 'graph deps lib/cart.ts',
+  'enable --with\t': 'enable --with-deps',
+  'enable --as who\tlib/car\tlib/ord\t': 'enable --as whole lib/cart.ts lib/order·list.ts',
+  'enable --as=who\t': 'enable --as=whole',
+  'symbol Cart --file lib/car\t': 'symbol Cart --file lib/cart.ts',
+  'connect gem\t--dry\t': 'connect gemini --dry-run',
+  '-C li\t': '-C lib',
+  // Nothing fits in these places.
+  'list lib/car\t': 'list lib/car',
+  'list --with\t': 'list --with',
+  'item lib/cart.ts lib/car\t': 'item lib/cart.ts lib/car',
+  'suggest --limit lib/car\t': 'suggest --limit lib/car',
+};
+
+describe.each(SHELLS)('$name', ({ shell, start, setup }) => {
+  test.skipIf(!HAS_TMUX || spawnSync(shell, ['--version']).status !== 0)(
+    'completes commands, choices, flags and paths',
+    async () => {
+      const project = makeProject({ 'lib/cart.ts': '', 'lib/order list.ts': '', 'licence.txt': '', 'types/a.ts': '' });
+      project.write({ 'scripts/_codebase-tui': project.ok('completions', shell), 'scripts/setup': setup });
+      const terminal = openTerminal(project.root, { columns: 120, rows: 200 });
+      terminal.enter(`exec ${start}`);
+      terminal.enter('source scripts/setup; codebase-tui ready');
+      await terminal.sees('ran <ready>.');
+
+      const runs = () => Array.from(terminal.screen().matchAll(/^ran <(.*)>\.$/gm), ([, words]) => words);
+      const completed = {};
+      for (const typed of Object.keys(COMPLETED)) {
+        const before = runs().length;
+        terminal.enter(`codebase-tui ${typed}`);
+        await expect.poll(() => runs().length).toBe(before + 1);
+        const words = runs().at(-1).split('> <');
+        completed[typed] = words.map((word) => word.replace(' ', '·').replace(/^lib\/$/, 'lib')).join(' ');
+      }
+      expect(completed).toEqual(COMPLETED);
+    },
+  );
+});
+
+test('has a script for every shell that the table names, and each knows every command and flag', () => {
+  const project = makeProject();
+  const words = VERBS.flatMap(({ name, choices = [], flags = [] }) => [
+    name,
+    ...choices,
+    ...flags.map((flag) => /\w[\w-]*/.exec(flag.flags)[0]),
+  ]);
+  for (const shell of VERBS.find(({ name }) => name === 'completions').choices) {
+    const script = project.ok('completions', shell);
+    expect(words.filter((word) => !script.includes(word))).toEqual([]);
+  }
+});
+
+test('names the shells that it knows when given another', () => {
+  const { status, stderr } = makeProject().run('completions', 'powershell');
+  expect(status).toBe(2);
+  expect(stderr).toContain('bash, zsh, fish');
+});
