@@ -1,0 +1,44 @@
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import * as z from 'zod';
+import shipped from '../../codebase.config.schema.json';
+import { validateConfig } from '../../src/config/parse.js';
+import { CodeBaseServiceConfigSchema } from '../../src/config/schema.js';
+
+test('the shipped JSON Schema is the one that the code gives; `npm run schema` rewrites it', async () => {
+  const { $schema, ...config } = z.toJSONSchema(CodeBaseServiceConfigSchema, { target: 'draft-7', io: 'input' });
+  const settings = { $ref: '#/definitions/settings' };
+  const schema = {
+    $schema,
+    title: 'codebase-tui config',
+    description: 'The settings, at the top level or under a codebase key.',
+    anyOf: [settings, { type: 'object', required: ['codebase'], properties: { codebase: settings } }],
+    definitions: { settings: config },
+  };
+  await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../../codebase.config.schema.json');
+});
+
+const FULL = {
+  $schema: './node_modules/codebase-tui/codebase.config.schema.json',
+  resources: { api: { type: 'repoMap', items: [{ path: 'src/api', exclude: '\\.test\\.' }], globs: ['*.json'] } },
+  agentDefaults: { enabledResources: ['api'] },
+  agents: { reviewer: {} },
+  presets: { billing: [{ name: 'src/billing', level: 'whole' }] },
+  budget: 0,
+  ignore: ['fixtures/**'],
+  identity: { fileNames: ['SOUL.md'] },
+};
+
+test.each([
+  ['nothing', {}, true],
+  ['a full config', FULL, true],
+  ['the same under codebase, beside other keys', { codebase: FULL, other: 1 }, true],
+  ['a misspelt key', { budgte: 1 }, false],
+  ['a negative budget under codebase', { codebase: { budget: -1 } }, false],
+  ['an unknown resource type', { resources: { a: { type: 'map' } } }, false],
+  ['an identity file in a folder', { identity: { fileNames: ['../SOUL.md'] } }, false],
+])('an editor and the product agree on %s', (_, config, valid) => {
+  expect(new Ajv().validate(shipped, config)).toBe(valid);
+  if (valid) expect(validateConfig(config, 'config')).toHaveProperty('resources');
+  else expect(() => validateConfig(config, 'config')).toThrow();
+});
