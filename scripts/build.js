@@ -1,14 +1,13 @@
 // Builds dist/. With --types it also writes the library's type declarations.
-import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { tokenTable } from './token-table.js';
+import { writeDeclarations } from './declarations.js';
+import { licencesOf } from './licences.js';
+import { tokenTable, VOCABULARY } from './token-table.js';
 
-const require = createRequire(import.meta.url);
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 
@@ -25,12 +24,9 @@ const BUNDLES = {
   'src/index.ts': 'index.js',
 };
 
-const GRAMMARS = [
-  'node_modules/tree-sitter-c/tree-sitter-c.wasm',
-  ...['bash', 'c-sharp', 'cpp', 'go', 'java', 'php', 'python', 'ruby', 'rust'].map(
-    (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
-  ),
-];
+const GRAMMARS = ['bash', 'c-sharp', 'go', 'java', 'php', 'python', 'ruby', 'rust'].map(
+  (name) => `node_modules/@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`,
+);
 
 const separateBundles = {
   name: 'separate-bundles',
@@ -95,16 +91,16 @@ function bundle(entry, output) {
       ? {}
       : { js: "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);" },
     plugins: [separateBundles, withoutDevtools, blockOutput, ...(output === WORKER ? [] : [withoutParsers])],
+    metafile: true,
     logLevel: 'warning',
   });
 }
 
-rmSync('dist', { recursive: true, force: true });
-await Promise.all(
-  Object.entries(BUNDLES)
-    .filter(([entry]) => existsSync(entry))
-    .map(([entry, output]) => bundle(entry, output)),
-);
+const withTypes = process.argv.includes('--types');
+mkdirSync('dist', { recursive: true });
+// A quick build keeps the types, which a project that links to this checkout still needs.
+for (const name of readdirSync('dist')) if (withTypes || name !== 'types') rmSync(`dist/${name}`, { recursive: true });
+const bundles = await Promise.all(Object.entries(BUNDLES).map(([entry, output]) => bundle(entry, output)));
 for (const grammar of GRAMMARS) cpSync(grammar, `dist/grammars/${basename(grammar)}`);
 
 writeFileSync('dist/o200k.table', tokenTable());
@@ -114,7 +110,9 @@ const indexCode = [`dist/${WORKER}`, 'src/store/tables.ts', 'src/store/text/text
 const indexHash = indexCode.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync('dist/index-version', String(indexHash.digest().readUInt32BE() >>> 1 || 1));
 
-if (process.argv.includes('--types')) {
-  const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/types'];
-  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), ...flags], { stdio: 'inherit' });
-}
+const bundled = bundles.flatMap(({ metafile }) =>
+  Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+);
+writeFileSync('dist/THIRD-PARTY-LICENSES.txt', licencesOf([...bundled, ...GRAMMARS, VOCABULARY]));
+
+if (withTypes) await writeDeclarations('src/index.ts', 'dist/types', Object.keys(manifest.dependencies));

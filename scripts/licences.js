@@ -1,0 +1,22 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
+
+/** The licences of the packages that these files come from, whose code travels inside dist/. */
+export function licencesOf(files) {
+  const folders = new Set(files.flatMap((file) => PACKAGE_FOLDER.exec(file)?.[0] ?? []));
+  const notices = new Set(Array.from(folders, noticeOf));
+  return ['codebase-tui includes code from these packages.\n', ...[...notices].sort()].join(`\n${'-'.repeat(78)}\n\n`);
+}
+
+function noticeOf(folder) {
+  const { name, version, license, author, repository } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder)
+    .filter((file) => LICENCE_FILE.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8').replaceAll('\r\n', '\n').trim());
+  if (!license && texts.length === 0) throw new Error(`${name} is bundled, but names no licence.`);
+  const facts = [`${name} ${version}`, license, author?.name ?? author, repository?.url ?? repository];
+  return `${[facts.filter(Boolean).join('\n'), ...texts].join('\n\n')}\n`;
+}
