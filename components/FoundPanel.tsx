@@ -14,7 +14,7 @@ const FINDING = ['Type part of a path or a symbol.', 'Enter jumps to it, Tab pic
 const COMMANDS = ['', 'Or run a command:', '/graph', '/codebase enable src/*', '/codebase-memory refresh'];
 
 export function FoundPanel({ state, slot }: SlotProps): ReactElement {
-  const total = queryOf(state) === undefined ? undefined : state.view.found?.total;
+  const total = queryOf(state) && state.view.found?.query ? state.view.found.total : undefined;
   const note = total === undefined ? [] : [dim(counted(total, 'match', 'matches'))];
   return <Panel slot={slot} title="Find" note={note} active {...bodyOf({ state, slot })} />;
 }
@@ -25,7 +25,7 @@ function bodyOf({ state, slot }: SlotProps): Body {
     return windowOf(items, slot, state.cursors.found, (item) => foundLine(state, item, slot.width - LIST_MARGINS));
   }
   if (queryOf(state) === undefined) return advice(slot, ...FINDING, ...(state.mode === 'pane' ? COMMANDS : []));
-  return advice(slot, state.view.found ? 'Nothing matches. Try fewer letters.' : 'Looking…');
+  return advice(slot, state.view.found?.query ? 'Nothing matches. Try fewer letters.' : 'Looking…');
 }
 
 function foundLine(state: State, { command, match }: FoundItem, width: number): Line {

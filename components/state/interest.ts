@@ -17,7 +17,7 @@ export function interestOf(state: State): Interest {
     branches: [...branchesInSight(state.unfolded), ...ahead],
     onlyPicked: state.onlyPicked,
     preview: slotOf(state, 'preview') && currentRowId(state),
-    query: queryOf(state),
+    query: queryOf(state) ?? (state.prompt?.kind === 'find' ? '' : undefined),
     page: livePageOf(state),
   };
 }

@@ -55,7 +55,7 @@ export function fakePane({ files = FILES, columns = 46, rows = 18, mode = 'pane'
         },
         identity: [entry('SOUL.md', { row: '/identity/SOUL.md', aside: [{ text: '120' }] })],
         preview: interest.preview && { title: interest.preview, entries: [entry(`text of ${interest.preview}`)] },
-        found: interest.query && found(interest.query),
+        found: interest.query ? found(interest.query) : undefined,
         page: interest.page && {
           of: interest.page,
           title: interest.page.kind,

@@ -32,11 +32,19 @@ export class Finder {
   }
 
   find(query: string): { hits: Hit[]; total: number } {
+    if (query === '') return this.#prepare();
     const { candidates, total } = this.#paths.sift(query);
     const paths = candidates.flatMap((path) => pathHit(query, path) ?? []);
     const symbols = this.#symbolHits(query);
     const hits = [...paths, ...symbols].sort((a, b) => b.score - a.score || a.label.length - b.label.length);
     return { hits: hits.slice(0, MOST_HITS), total: total + symbols.length };
+  }
+
+  /** The find line has just opened, and there is a moment before its first letter. */
+  #prepare(): { hits: Hit[]; total: number } {
+    this.#paths.prepare();
+    this.names.prepare();
+    return { hits: [], total: 0 };
   }
 
   /** `total`, `Cart.total`, `cart total` and `cart.ts#total` all look for the last word among the names. */

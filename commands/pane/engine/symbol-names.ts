@@ -7,6 +7,8 @@ const SLICE_FILES = 3000;
 const MOST_CHARACTERS_A_FILE = 8000;
 /** Above this many files a name must hold the word unbroken, as a loose scan of them all would be felt. */
 const MOST_FILES_LOOSELY = 8000;
+/** There a shorter word is part of millions of names, and finds only those that it spells whole. */
+const SHORTEST_WORD_AT_SCALE = 5;
 
 /** The names that each file declares, loaded on first use and kept level with the index. */
 export class SymbolNames {
@@ -23,15 +25,19 @@ export class SymbolNames {
     this.#stale = true;
   }
 
+  prepare(): void {
+    if (this.index.ready && this.#stale) this.#loadSlice();
+  }
+
   /** The files with the names that are most like `word`, among those whose path matches `place`. */
   filesWith(word: string, place: string, most: number): string[] {
     if (!this.index.ready) return [];
-    if (this.#stale) this.#loadSlice();
+    this.prepare();
     const [wanted, placeWords] = [folded(word), wordsOf(place)];
     const isInPlace = (path: string): boolean => placeWords.every((part) => holdsInOrder(folded(path), part));
     const loose = this.#files.size <= MOST_FILES_LOOSELY ? loosePattern(wanted) : undefined;
     const scored: [path: string, distance: number][] = this.index.filesDeclaring(word).map((path) => [path, 1]);
-    for (const [path, { names }] of this.#files) {
+    for (const [path, { names }] of loose || wanted.length >= SHORTEST_WORD_AT_SCALE ? this.#files : []) {
       const distance = distanceOf(names, wanted, loose);
       if (distance !== undefined) scored.push([path, distance]);
     }
