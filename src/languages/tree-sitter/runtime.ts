@@ -50,6 +50,10 @@ export async function loadGrammar(name: string, disguise?: (text: string) => str
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {
+  // After Node 20, V8's optimizing compiler takes hundreds of megabytes for one grammar. The baseline one is enough.
+  if (Number.parseInt(process.versions.node, 10) > 20) {
+    process.getBuiltinModule('node:v8').setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
+  }
   const treeSitter = loadDependency<typeof TreeSitter>('web-tree-sitter');
   await treeSitter.Parser.init();
   return treeSitter;
