@@ -8,18 +8,20 @@ export interface Conventions {
   openTypes?: boolean;
   /** A bare name that is neither declared nor imported is one of the language's own. */
   closedScopes?: boolean;
+  /** A constructor always runs that of its base class. */
+  chainedConstructors?: boolean;
   /** A type can stand for an interface that it does not name. `exact` when having its methods is the whole rule. */
   structural?: 'exact' | 'loose';
 }
 
 const BY_FAMILY: Readonly<Record<string, Conventions>> = {
-  typescript: { structural: 'loose' },
+  typescript: { chainedConstructors: true, structural: 'loose' },
   python: { closedScopes: true, structural: 'loose' },
   go: { closedScopes: true, openTypes: true, structural: 'exact' },
   rust: { openTypes: true },
-  java: { implicitThis: true },
-  csharp: { implicitThis: true, globalNames: true, openTypes: true },
-  c: { implicitThis: true, globalNames: true, openTypes: true },
+  java: { chainedConstructors: true, implicitThis: true },
+  csharp: { chainedConstructors: true, implicitThis: true, globalNames: true, openTypes: true },
+  c: { chainedConstructors: true, implicitThis: true, globalNames: true, openTypes: true },
   ruby: { implicitThis: true, globalNames: true, openTypes: true },
 };
 
@@ -27,7 +29,7 @@ export function conventionsOf(family: string): Conventions {
   return BY_FAMILY[family] ?? {};
 }
 
-/** Whether a language's files have markup beside their scripts. Calls in the markup are not indexed. */
-export function hasTemplates(language: string): boolean {
-  return language === 'vue' || language === 'svelte';
+/** Whether a language also names functions where no parser can tell: in markup, in arguments or as symbols. */
+export function namesFunctionsInText(language: string): boolean {
+  return ['vue', 'svelte', 'bash', 'ruby'].includes(language);
 }

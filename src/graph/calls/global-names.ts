@@ -31,7 +31,10 @@ export class GlobalNames {
     if (new Set(found.filter(isDefinition).map(({ key }) => key)).size <= 1) return found;
     const included = found.filter(({ path }) => this.#included(file.path).has(path));
     if (included.some(isDefinition) && !included.some((one) => isCallable(one) && !isDefinition(one))) return included;
-    return [];
+    const fulfils = (definition: Declaration): boolean =>
+      included.some(({ path }) => path !== file.path && this.#included(definition.path).has(path));
+    const definitions = found.filter((one) => isDefinition(one) && fulfils(one));
+    return new Set(definitions.map(({ key }) => key)).size === 1 ? [...included, ...definitions] : [];
   }
 
   readonly #visible = memoized((familyAndName: string): Declaration[] => {

@@ -36,9 +36,13 @@ export class Hierarchy {
   lineage(type: Declaration): Declaration[] {
     const found = new Map([[type.key, type]]);
     for (const ancestor of found.values())
-      for (const next of this.#supertypesOf(ancestor))
-        if (next !== 'outside' && !found.has(next.key)) found.set(next.key, next);
+      for (const next of this.parentsOf(ancestor)) if (!found.has(next.key)) found.set(next.key, next);
     return [...found.values()];
+  }
+
+  /** What it extends or implements directly, as far as the project declares that. */
+  parentsOf(type: Declaration): Declaration[] {
+    return this.#supertypesOf(type).filter((parent) => parent !== 'outside');
   }
 
   inherits(type: Declaration, ancestor: Declaration): boolean {

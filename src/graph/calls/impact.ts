@@ -42,11 +42,7 @@ const MOST_SYMBOLS_FOLLOWED = 500;
 /** What a change can break. Symbols are followed through their uses, and files through their importers. */
 export function impactOf(names: Names, origins: Origins, { depth, limit }: { depth: number; limit: number }): Impact {
   const affected = new AffectedFiles();
-  for (const { file, through } of origins.dependents ?? []) affected.add({ file, through, distance: 1 });
-  const stops = [
-    followSymbols(names, origins.symbols, depth, affected),
-    followFiles(names, origins.files, depth, affected),
-  ];
+  const stops = [followSymbols(names, origins.symbols, depth, affected), followFiles(names, origins, depth, affected)];
   const stop = Math.min(...stops);
   const all = affected.ranked().filter(({ file }) => !origins.files.includes(file));
   const [tests, files] = [true, false].map((wanted) =>
@@ -80,8 +76,17 @@ function followSymbols(names: Names, start: readonly Declaration[], depth: numbe
   return Number.POSITIVE_INFINITY;
 }
 
-function followFiles(names: Names, start: readonly string[], depth: number, affected: AffectedFiles): number {
-  const queue = new Map(start.map((path) => [path, 1]));
+function followFiles(
+  names: Names,
+  { files, dependents: known = [] }: Origins,
+  depth: number,
+  affected: AffectedFiles,
+): number {
+  const queue = new Map(files.map((path) => [path, 1]));
+  for (const { file, through } of known.filter((dependent) => !queue.has(dependent.file))) {
+    queue.set(file, 2);
+    affected.add({ file, distance: 1, through });
+  }
   for (const [through, distance] of queue) {
     const importers = importGraphOf(names.catalog.index).importersOf(through);
     const dependents = distance === 1 ? [...importers, ...usersWithoutImport(names, through)] : importers;

@@ -62,17 +62,26 @@ export class Names {
   /** A dotted name, from its start to its end. */
   #follow(parts: readonly string[], place: Place, wantsType: boolean): Meaning {
     const imported = this.#importedPrefix(parts, place.file);
-    const [head = ''] = parts;
-    const taken = imported?.length ?? (parts.length > 1 && (head === 'this' || head === 'super') ? 2 : 1);
+    const taken = imported?.length ?? (parts.length > 1 && isKeyword(parts[0]) ? 2 : 1);
     let meaning = imported?.meaning ?? this.#start(parts, place, wantsType && parts.length === 1);
     for (const name of parts.slice(taken)) meaning = this.#memberOf(meaning.targets, name);
-    if (meaning.targets.length > 0 || parts.length === 1 || !place.file.conventions.globalNames) return meaning;
-    return { targets: this.#globals.find(place.file, place.scope, parts.join('.')), on: [] };
+    if (meaning.targets.length > 0 || parts.length === 1) return meaning;
+    const { file, scope } = place;
+    const global = file.conventions.globalNames ? this.#globals.find(file, scope, parts.join('.')) : [];
+    return { targets: global.length === 0 && this.#isBuiltIn(parts[0] ?? '', place) ? ['external'] : global, on: [] };
   }
 
-  /** An import may bind several parts at once, as Python's `import a.b` does. */
+  /** A type or a namespace that needs no import and that the project does not declare, such as `Vec` or `std`. */
+  #isBuiltIn(name: string, { file, scope }: Place): boolean {
+    if (!/^([A-Z]|std$)/.test(name) || VAGUE_TYPE.test(name) || this.catalog.declaring(name).size > 0) return false;
+    const mayBeInherited =
+      file.conventions.implicitThis && this.#ownTypes(scope).some((type) => this.hierarchy.reachesOutside(type));
+    return !mayBeInherited && file.boundAs(name).length === 0;
+  }
+
+  /** An import may bind several parts at once, as Python's `import a.b` does, or a keyword, as Rust's `super::` does. */
   #importedPrefix(parts: readonly string[], file: SourceFile): { meaning: Meaning; length: number } | undefined {
-    for (let length = parts.length; length > 1; length--) {
+    for (let length = parts.length; length > (isKeyword(parts[0]) ? 0 : 1); length--) {
       const targets = file.boundAs(parts.slice(0, length).join('.')).flatMap((bound) => this.imports.bound(bound));
       if (targets.length > 0) return { meaning: { targets, on: [] }, length };
     }
@@ -80,8 +89,10 @@ export class Names {
   }
 
   #start([head = '', member]: readonly string[], place: Place, wantsType: boolean): Meaning {
-    if (member === undefined || (head !== 'this' && head !== 'super')) return this.#bare(head, place, wantsType);
+    if (member === undefined || !isKeyword(head)) return this.#bare(head, place, wantsType);
     const own = this.#ownTypes(place.scope);
+    // Rust's `self::` names the module.
+    if (own.length === 0 && !place.file.facts.exports) return this.#bare(member, place, false);
     if (head === 'this') return this.#memberOfValue(own, member);
     for (const ancestor of own.flatMap((type) => this.hierarchy.lineage(type).slice(1))) {
       const targets = this.hierarchy.member(ancestor, member);
@@ -134,6 +145,8 @@ export class Names {
   #memberOf(targets: readonly Target[], name: string): Meaning {
     const meanings = targets.map((target): Meaning => {
       if (!isDeclaration(target)) return { targets: this.#memberOfModule(target, name), on: [] };
+      // Any file can add to such a namespace, so the qualified name is looked up as a whole.
+      if (target.symbol.kind === 'namespace' && this.catalog.fileOf(target).conventions.globalNames) return UNKNOWN;
       const own = isCallable(target) ? [] : this.hierarchy.member(target, name);
       if (own.length > 0 || isType(target) || isNamespace(target)) return { targets: own, on: [] };
       return this.#memberOfValue(this.#typesHeldBy(target), name);
@@ -205,6 +218,10 @@ export class Names {
     this.#reading.delete(declaration);
     return targets;
   }
+}
+
+function isKeyword(name: string | undefined): boolean {
+  return name === 'this' || name === 'super';
 }
 
 /** Whether the code inside its parent can use it by its bare name. */

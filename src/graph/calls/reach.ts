@@ -6,11 +6,12 @@ import type { SourceFile } from './source-file.js';
 /** How a reference comes to a declaration. */
 export interface Reach {
   certainty: Certainty;
-  /** The abstract or base member that the code names, and that the declaration overrides. */
+  /** The member that the code names instead: one that the declaration overrides, or that implements it. */
   via?: Declaration;
 }
 
 const BY_NAME: Reach = { certainty: 'by name' };
+const EXTENSION_METHOD = /\bstatic\b.*\((\[.*?\] ?)*this \w/;
 
 /** Whether a reference, with the meaning found for it, is or may be a use of `target`. */
 export function reachOf(
@@ -23,14 +24,22 @@ export function reachOf(
   if (meaning.targets.length === 0) return mayBe(names, file, reference, target) ? BY_NAME : undefined;
   if (!isMember(target) || reference.name !== target.symbol.name) return undefined;
   const holders = names.hierarchy.holdersOf(target);
-  if (meaning.targets.includes('foreign')) {
-    const fits =
-      file.conventions.structural === 'exact' || holders.some((type) => names.hierarchy.reachesOutside(type));
-    return fits && reference.kind === 'call' ? BY_NAME : undefined;
-  }
   const [via] = declarations;
-  const certainty = via && dispatch(names, file, meaning.on, holders);
+  if (!via) return reference.kind === 'call' && mayAnswerOutside(names, file, meaning, target) ? BY_NAME : undefined;
+  const isImplemented = (type: Declaration): boolean =>
+    names.hierarchy.holdersOf(via).some((heir) => names.hierarchy.inherits(heir, type));
+  const certainty =
+    target.symbol.bodiless && holders.some(isImplemented) ? 'resolved' : dispatch(names, file, meaning.on, holders);
   return certainty && { certainty, via };
+}
+
+/** Whether a member of the project can answer a call on something that a library declares. */
+function mayAnswerOutside({ hierarchy }: Names, file: SourceFile, { targets }: Meaning, member: Declaration): boolean {
+  if (EXTENSION_METHOD.test(member.symbol.signature)) return true;
+  if (!targets.includes('foreign')) return false;
+  const isForOutsiders = (type: Declaration): boolean =>
+    type.symbol.kind === 'impl' || type.symbol.kind === 'trait' || hierarchy.reachesOutside(type);
+  return file.conventions.structural === 'exact' || hierarchy.holdersOf(member).some(isForOutsiders);
 }
 
 /** Whether a value that is declared as one of `declared` can be an instance of one of `holders`. */
@@ -45,8 +54,7 @@ function dispatch(
   const isVirtual = (type: Declaration): boolean => structural !== 'exact' || isContract(type);
   if (pairs.some(({ type, holder }) => isVirtual(type) && hierarchy.inherits(holder, type))) return 'resolved';
   const alike = pairs.filter(({ type, holder }) => structural && isContract(type) && !isContract(holder));
-  if (alike.some(({ type, holder }) => hierarchy.satisfies(holder, type)))
-    return structural === 'exact' ? 'resolved' : 'by name';
+  if (structural === 'exact' && alike.some(({ type, holder }) => hierarchy.satisfies(holder, type))) return 'resolved';
   // The holder may lend the method to a type that has the rest, and a member of an interface may be optional.
   return alike.length > 0 ? 'by name' : undefined;
 }

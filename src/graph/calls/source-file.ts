@@ -48,7 +48,10 @@ export class SourceFile {
 
   /** Those that stand directly in the file. */
   roots(name: string): Declaration[] {
-    return this.named(name).filter((declaration) => !declaration.parent && standsAlone(declaration));
+    // Rust's `mod net;` is a symbol, but the module is the file that it binds.
+    const isSignpost = (found: Declaration): boolean =>
+      isNamespace(found) && found.children.length === 0 && this.#byLocal.has(name);
+    return this.named(name).filter((found) => !found.parent && standsAlone(found) && !isSignpost(found));
   }
 
   /** Those that stand in one of the file's namespaces. */
@@ -82,8 +85,12 @@ export class SourceFile {
     const length = ({ symbol }: Declaration): number => symbol.endLine - symbol.startLine;
     const lastLine = this.declarations.reduce((last, { symbol }) => Math.max(last, symbol.endLine), 0);
     const owners = new Array<Declaration | undefined>(lastLine + 1);
-    for (const declaration of this.declarations.toSorted((a, b) => length(b) - length(a)))
-      owners.fill(declaration, declaration.symbol.startLine, declaration.symbol.endLine + 1);
+    for (const declaration of this.declarations.toSorted((a, b) => length(b) - length(a))) {
+      const { startLine, endLine, kind } = declaration.symbol;
+      // A field that a constructor declares by assigning it, as in Python, leaves that line to the constructor.
+      if (kind !== 'field' || owners[startLine]?.symbol.kind !== 'constructor')
+        owners.fill(declaration, startLine, endLine + 1);
+    }
     return owners;
   }
 }

@@ -14,7 +14,7 @@ export function callersText({ symbols, callers, references, unread, counts, omit
     return `${edge.file}:${edge.lines.slice(0, LINES_SHOWN).join(',')}${more} ${user} ${marksOf(edge)}`;
   };
   const blocks = symbols.map((symbol, at) => {
-    const count = counts[at] ?? { callers: 0, references: 0 };
+    const count = counts[at] as Callers['counts'][number];
     const files = unread.find(({ of }) => of === symbol.qualified_name)?.files;
     const otherUses = treeOf(references, symbol, symbols, rowOf);
     return [
@@ -50,13 +50,14 @@ export function omission(omitted: number): string[] {
 }
 
 /** "No callers" is kept for when nothing in the project could be one. */
-function verdictOn({ kind }: SymbolRef, count: { callers: number; references: number }, isUnread: boolean): string {
+function verdictOn({ kind }: SymbolRef, count: Callers['counts'][number], isUnread: boolean): string {
   const others = counted(count.references, 'other use');
   if (count.callers > 0) return counted(count.callers, 'caller') + (count.references > 0 ? `, ${others}` : '');
   if (count.references > 0) return `not called directly, ${others}`;
   if (kind === 'property' || kind === 'field')
     return 'no uses found, but reads through local variables are not indexed';
-  return isUnread ? 'callers unknown' : 'no callers';
+  if (isUnread) return 'callers unknown';
+  return count.extends_library ? 'no callers in the project, but a library may call it as an override' : 'no callers';
 }
 
 function marksOf({ resolution, via }: CallEdge): string {

@@ -23,7 +23,7 @@ export interface CallEdge {
   of: string;
   /** 1 for a direct call. */
   depth: number;
-  /** The base member that the call names, when it reaches an override. */
+  /** The member that the call names, when that is a base member or an implementation of this one. */
   via?: string;
 }
 
@@ -35,8 +35,11 @@ export interface Callers {
   references: CallEdge[];
   /** For a symbol without callers: files that hold its name in text whose calls are not indexed. */
   unread: { of: string; files: string[] }[];
-  /** For each of `symbols`, how many direct callers and references it has, whatever the limit left out. */
-  counts: { of: string; callers: number; references: number }[];
+  /**
+   * For each of `symbols`, how many direct callers and references it has, whatever the limit left out.
+   * `extends_library` marks a method that a library may call, through a base type of its own.
+   */
+  counts: { of: string; callers: number; references: number; extends_library?: true }[];
   /** How many edges the limit left out. */
   omitted: number;
 }
@@ -63,10 +66,11 @@ export function callersOf(names: Names, targets: readonly Declaration[], { depth
     edges.filter(({ use }) => isCall({ kind: use }) === wanted),
   ) as [CallEdge[], CallEdge[]];
   const symbols = targets.map(refOf);
-  const counts = symbols.map(({ qualified_name: of }) => ({
+  const counts = symbols.map(({ qualified_name: of }, at) => ({
     of,
     callers: callers.filter((edge) => edge.of === of).length,
     references: references.filter((edge) => edge.of === of).length,
+    ...(extendsLibrary(names, targets[at] as Declaration) && { extends_library: true as const }),
   }));
   const unread = targets
     .filter((target, at) => counts[at]?.callers === 0 && isCallable(target))
@@ -87,6 +91,10 @@ export function calleesOf(names: Names, sources: readonly Declaration[], options
   });
   const callees = fairShare(edges, options.limit);
   return { symbols: sources.map(refOf), callees, others, omitted: edges.length - callees.length };
+}
+
+function extendsLibrary({ hierarchy }: Names, member: Declaration): boolean {
+  return member.symbol.kind === 'method' && hierarchy.holdersOf(member).some((type) => hierarchy.reachesOutside(type));
 }
 
 /** Breadth first. A match by name is listed but not followed, since doubt would multiply with each step. */

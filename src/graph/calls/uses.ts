@@ -35,13 +35,36 @@ export function usesOf(names: Names, target: Declaration): Use[] {
     }
   }
   if (target.symbol.kind !== 'constructor') return uses;
-  const constructions = names.hierarchy.holdersOf(target).flatMap((type) => usesOf(names, type));
-  // Where a constructor has its type's name, a construction has matched it by that name too.
-  const isConstruction = (use: Use): boolean => isCall(use) || use.user?.symbol.supertypes !== undefined;
-  return [
-    ...uses.filter(({ kind }) => kind === 'call'),
-    ...constructions.filter(isConstruction).map((use) => ({ ...use, target })),
-  ];
+  const explicit = uses.filter(({ kind }) => kind === 'call');
+  const implied = names.hierarchy.holdersOf(target).flatMap((type) => constructionsOf(names, type, target));
+  const isNew = (use: Use): boolean =>
+    !explicit.some(({ user }) => user && user === use.user && user.symbol.kind === 'constructor');
+  return [...explicit, ...implied.filter(isNew)];
+}
+
+/** What runs a type's constructor: making the type or an heir without a constructor, and an heir's own constructor. */
+function constructionsOf(names: Names, type: Declaration, target: Declaration): Use[] {
+  const { hierarchy, catalog } = names;
+  const uses: Use[] = [];
+  const types = new Map([[type.key, type]]);
+  for (const made of types.values()) {
+    uses.push(
+      ...usesOf(names, made)
+        .filter(isCall)
+        .map((use) => ({ ...use, target })),
+    );
+    const heirs = [...spellingsOf(names, made).keys()]
+      .flatMap(({ declarations }) => declarations.filter(({ symbol }) => symbol.supertypes))
+      .filter((heir) => hierarchy.parentsOf(heir).some(({ key }) => key === made.key));
+    for (const heir of heirs) {
+      const own = heir.children.filter(({ symbol }) => symbol.kind === 'constructor');
+      if (own.length === 0 && !types.has(heir.key)) types.set(heir.key, heir);
+      const certainty = catalog.fileOf(heir).conventions.chainedConstructors ? 'resolved' : 'by name';
+      for (const user of own)
+        uses.push({ path: user.path, line: user.symbol.startLine, kind: 'call', user, target, certainty });
+    }
+  }
+  return uses;
 }
 
 /** The calls in a declaration, with each override that may answer them, and the called names that lead nowhere. */
@@ -57,7 +80,8 @@ export function callsIn(names: Names, caller: Declaration): { calls: Use[]; exte
     const found = distinct(withoutPrototypes([...meaning.targets.filter(isDeclaration), ...namesakes])).flatMap(
       (target) => {
         const reach = reachOf(names, { file, reference, meaning }, target);
-        return reach ? placed(file, reference, target, reach) : [];
+        // Another signature is nothing that the call could run.
+        return reach && !(reach.via && target.symbol.bodiless) ? placed(file, reference, target, reach) : [];
       },
     );
     const resolved = found.filter(({ certainty }) => certainty === 'resolved');

@@ -25,7 +25,7 @@ export function declarationsNamed(catalog: Catalog, typed: string, where: Wherea
   const { path, name } = readName(catalog, typed.trim(), where);
   if (name === '' || name.length > LONGEST_NAME)
     throw new UsageError('That is not a name. Give one such as total or Cart.total.');
-  const dotted = name.replace(/\(\)$/, '').replace(/::|\\|(?<=\w)#/g, '.');
+  const dotted = name.replace(/(?<!operator ?)\(\)$/, '').replace(/::|\\|(?<=\w)#/g, '.');
   const paths = path === undefined ? [...catalog.declaring(lastPartOf(dotted))] : [path];
   const all = paths.flatMap((declaring) => catalog.file(declaring)?.declarations ?? []);
   const ways = [

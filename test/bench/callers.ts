@@ -1,0 +1,71 @@
+// Compares the uses that `callers` finds with the TypeScript language service's references:
+// npm run measure -- callers DIR [--methods] [--sample N]
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { openWorkspace } from '../../src/workspace/workspace.js';
+import { CompilerReferences } from './callers/compiler.js';
+
+const EXAMPLES = 15;
+
+const options = { methods: { type: 'boolean' }, sample: { type: 'string' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+if (positionals.length !== 1) {
+  console.error('Name a repository: npm run measure -- callers DIR [--methods] [--sample N]');
+  process.exit(2);
+}
+
+const workspace = await openWorkspace(resolve(positionals[0]));
+const compiler = new CompilerReferences(workspace.root, workspace.files.paths);
+const all = values.methods ? compiler.methods() : compiler.exportedFunctions();
+const step = Math.ceil(all.length / Number(values.sample ?? all.length));
+const subjects = all.filter((_, at) => at % step === 0);
+
+const tally = { expected: 0, found: 0, resolved: 0, byName: 0, missed: [], wrong: [], wronglyUncalled: [] };
+for (const subject of subjects) await compare(subject);
+await workspace.close();
+
+const recall = tally.found / tally.expected;
+const precision = 1 - tally.wrong.length / tally.resolved;
+const percent = (share) => `${(100 * share).toFixed(2)}%`;
+console.log(
+  `${subjects.length} of ${all.length} ${values.methods ? 'methods of exported classes' : 'exported functions'}`,
+);
+console.log(`  recall: ${tally.found} of ${tally.expected} lines (${percent(recall)})`);
+console.log(
+  `  precision of resolved: ${tally.resolved - tally.wrong.length} of ${tally.resolved} (${percent(precision)})`,
+);
+console.log(`  matched by name: ${tally.byName}`);
+show('missed', tally.missed);
+show('resolved, but not by the compiler', tally.wrong);
+show('without uses, although the compiler finds some', tally.wronglyUncalled);
+if (recall < 0.95 || precision < 0.98) process.exitCode = 1;
+
+async function compare(subject) {
+  const name = `${subject.path}#${subject.name}`;
+  const expected = compiler.usesOf(subject, { onlyCalls: values.methods });
+  const { callers, references = [] } = await workspace.tools
+    .callers(name, { limit: 10_000 })
+    .catch(() => ({ callers: [] }));
+  const edges = (values.methods ? callers : [...callers, ...references]).filter(({ file }) => compiler.reads(file));
+  const linesOf = (wanted) =>
+    new Set(
+      edges
+        .filter(({ resolution }) => resolution === wanted)
+        .flatMap(({ file, lines }) => lines.map((line) => `${file}:${line}`)),
+    );
+  const [resolved, byName] = [linesOf('resolved'), linesOf('by name')];
+  const missed = [...expected].filter((place) => !resolved.has(place) && !byName.has(place));
+  tally.expected += expected.size;
+  tally.found += expected.size - missed.length;
+  tally.resolved += resolved.size;
+  tally.byName += byName.size;
+  tally.missed.push(...missed.map((place) => `${name} at ${place}`));
+  tally.wrong.push(...[...resolved].filter((place) => !expected.has(place)).map((place) => `${name} at ${place}`));
+  if (expected.size > 0 && callers.length + references.length === 0) tally.wronglyUncalled.push(name);
+}
+
+function show(title, lines) {
+  console.log(`  ${title}: ${lines.length}`);
+  const step = Math.ceil(lines.length / EXAMPLES);
+  for (const line of lines.filter((_, at) => at % step === 0)) console.log(`    ${line}`);
+}

@@ -1,0 +1,117 @@
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import ts from 'typescript';
+import { fromRoot } from '../../../src/files/inside.js';
+
+const SCRIPT = /\.[cm]?tsx?$/;
+const OPTIONS = {
+  target: ts.ScriptTarget.ESNext,
+  module: ts.ModuleKind.ESNext,
+  moduleResolution: ts.ModuleResolutionKind.Bundler,
+  jsx: ts.JsxEmit.Preserve,
+  allowImportingTsExtensions: true,
+  types: [],
+};
+
+/** One language service over every TypeScript file. Each import is resolved by its own nearest tsconfig. */
+export class CompilerReferences {
+  constructor(root, paths) {
+    this.root = root;
+    this.paths = new Set(paths.filter((path) => SCRIPT.test(path)));
+    const optionsByConfig = new Map();
+    const optionsFor = (file) => {
+      const config = ts.findConfigFile(dirname(file), ts.sys.fileExists);
+      const host = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic() {} };
+      if (config && !optionsByConfig.has(config))
+        optionsByConfig.set(config, ts.getParsedCommandLineOfConfigFile(config, {}, host)?.options);
+      return { ...optionsByConfig.get(config), ...OPTIONS };
+    };
+    this.service = ts.createLanguageService({
+      getCompilationSettings: () => OPTIONS,
+      getProjectVersion: () => '1',
+      getScriptFileNames: () => [...this.paths].map((path) => join(root, path)),
+      getScriptVersion: () => '1',
+      getScriptSnapshot: (file) => ts.ScriptSnapshot.fromString(readFileSync(file, 'utf8')),
+      getCurrentDirectory: () => root,
+      getDefaultLibFileName: ts.getDefaultLibFilePath,
+      readFile: ts.sys.readFile,
+      fileExists: ts.sys.fileExists,
+      resolveModuleNameLiterals: (literals, from) =>
+        literals.map(({ text }) => ts.resolveModuleName(text, from, optionsFor(from), ts.sys)),
+    });
+    this.program = this.service.getProgram();
+  }
+
+  reads(path) {
+    return this.paths.has(path);
+  }
+
+  /** Function declarations, and variables that are given a function. */
+  exportedFunctions() {
+    const isFunction = (node) =>
+      ts.isFunctionDeclaration(node) ||
+      (ts.isVariableDeclaration(node) && node.initializer && ts.isFunctionLike(node.initializer));
+    return this.#exported(isFunction).map(({ path, node }) => ({ path, node, name: node.name.text }));
+  }
+
+  methods() {
+    return this.#exported(ts.isClassDeclaration).flatMap(({ path, node: owner }) =>
+      owner.members
+        .filter((member) => ts.isMethodDeclaration(member) && member.body && ts.isMemberName(member.name))
+        .map((node) => ({ path, node, name: `${owner.name.text}.${node.name.text}` })),
+    );
+  }
+
+  /** As `path:line`. Declarations, import and export lists, closing tags and comments are not uses. */
+  usesOf({ node }, { onlyCalls }) {
+    const references = this.service.getReferencesAtPosition(node.getSourceFile().fileName, node.name.getStart()) ?? [];
+    const places = references.flatMap(({ fileName, textSpan }) => {
+      const file = this.program.getSourceFile(fileName);
+      const token = ts.getTouchingPropertyName(file, textSpan.start);
+      const path = fromRoot(this.root, fileName);
+      const counts =
+        this.reads(path) && (onlyCalls ? isCalled(token) && !this.#isSiblings(token, node.parent) : isUse(token));
+      return counts ? `${path}:${file.getLineAndCharacterOfPosition(textSpan.start).line + 1}` : [];
+    });
+    return new Set(places);
+  }
+
+  /** The service counts a call to one implementation as a reference to all the others, which it can never run. */
+  #isSiblings(token, owner) {
+    const checker = this.program.getTypeChecker();
+    const lineage = new Set([checker.getTypeAtLocation(owner)]);
+    for (const type of lineage) for (const base of type.getBaseTypes() ?? []) lineage.add(base.target ?? base);
+    const holders = checker.getSymbolAtLocation(token)?.declarations?.map(({ parent }) => parent) ?? [];
+    return holders.every((holder) => ts.isClassLike(holder) && !lineage.has(checker.getTypeAtLocation(holder)));
+  }
+
+  #exported(wanted) {
+    const checker = this.program.getTypeChecker();
+    return [...this.paths].flatMap((path) => {
+      const file = this.program.getSourceFile(join(this.root, path));
+      const module = checker.getSymbolAtLocation(file);
+      const declared = (module ? checker.getExportsOfModule(module) : []).map(
+        (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol).valueDeclaration,
+      );
+      return [...new Set(declared)]
+        .filter((node) => node?.name && node.getSourceFile() === file && wanted(node))
+        .map((node) => ({ path, node }));
+    });
+  }
+}
+
+function isUse(token) {
+  const { parent } = token;
+  if (parent.name === token && !ts.isPropertyAccessExpression(parent) && !ts.isShorthandPropertyAssignment(parent))
+    return false;
+  if (ts.isBindingElement(parent) && parent.propertyName === token) return false;
+  const isAside = (node) =>
+    ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || ts.isJsxClosingElement(node) || ts.isJSDoc(node);
+  return !ts.findAncestor(token, isAside) && token.kind !== ts.SyntaxKind.DefaultKeyword;
+}
+
+function isCalled({ parent }) {
+  return (
+    ts.isPropertyAccessExpression(parent) && ts.isCallExpression(parent.parent) && parent.parent.expression === parent
+  );
+}

@@ -1,0 +1,63 @@
+import { rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { openProject } from '../support/tools.js';
+
+const CHAIN = {
+  'tax.ts': 'export function rate() {\n  return 1;\n}\nexport function label() {\n  return 1;\n}\n',
+  'cart.ts': "import { rate } from './tax';\nexport function total() { return rate(); }\n",
+  'sign.ts': "import { label } from './tax';\nexport function sign() { return label(); }\n",
+  'app.ts': "import { total } from './cart';\nexport function main() { total(); }\n",
+  'app.test.ts': "import { main } from './app';\ntest('runs', () => main());\n",
+};
+
+const brief = ({ files, tests }) =>
+  [files, tests].map((list) => list.map(({ distance, file }) => `${distance} ${file}`).join(', '));
+
+async function committed(files = CHAIN) {
+  const opened = await openProject(files, { git: true });
+  opened.project.commit();
+  return opened;
+}
+
+test('a file reaches its importers and a symbol only its users, nearest first, with tests apart', async () => {
+  const { tools } = await openProject(CHAIN);
+  expect(brief(await tools.impact('tax.ts'))).toEqual(['1 cart.ts, 1 sign.ts, 2 app.ts', '3 app.test.ts']);
+  expect(brief(await tools.impact('rate'))).toEqual(['1 cart.ts, 2 app.ts', '3 app.test.ts']);
+  expect(await tools.impact('rate', { depth: 1 })).toMatchObject({ files: [{ symbols: ['total'] }], stopped_at: 1 });
+  expect(await tools.impact('tax.ts', { limit: 1 })).toMatchObject({ omitted: 2 });
+  await expect(tools.impact()).rejects.toThrow('not in a git repository');
+});
+
+test('a file reaches those that use it without an import', async () => {
+  const { tools } = await openProject({
+    'a.go': 'package p\n\nfunc A() {}\n',
+    'b.go': 'package p\n\nfunc B() { A() }\n',
+    'sum.c': 'int sum(void) { return 1; }\n',
+    'main.c': 'int sum(void);\nint main(void) { return sum(); }\n',
+  });
+  expect(brief(await tools.impact('a.go'))).toEqual(['1 b.go', '']);
+  expect(brief(await tools.impact('sum.c'))).toEqual(['1 main.c', '']);
+});
+
+test('without a target it starts from the uncommitted changes', async () => {
+  const { tools, project } = await committed();
+  expect((await tools.impact()).targets).toEqual([]);
+  project.write({ 'tax.ts': CHAIN['tax.ts'].replace('1', '2') });
+  expect(await tools.impact()).toEqual(await tools.impact('rate'));
+  project.commit();
+  expect((await tools.detectChanges({ base: 'HEAD~1' })).targets).toEqual(['tax.ts#rate']);
+});
+
+test('it finds who still uses a renamed symbol or a deleted file', async () => {
+  const { tools, project } = await committed();
+  project.write({ 'tax.ts': CHAIN['tax.ts'].replace('rate', 'vat') });
+  expect(brief(await tools.impact())).toEqual(['1 cart.ts, 2 app.ts', '3 app.test.ts']);
+  project.sh('git checkout -q tax.ts');
+  rmSync(project.path('cart.ts'));
+  expect(brief(await tools.impact())).toEqual(['1 app.ts', '2 app.test.ts']);
+});
+
+test('before the first commit every file is a change', async () => {
+  const { tools } = await openProject(CHAIN, { git: true });
+  expect((await tools.impact()).targets).toHaveLength(5);
+});

@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { openProject } from '../support/tools.js';
+
+const SHOP = {
+  'lib/types.ts': 'export interface Item {\n  price: number;\n}\nexport type Unused = 1;\n',
+  'lib/cart.ts':
+    'export class Cart {\n  #hidden = 1;\n  add(): void { inBody(); }\n}\nexport function round(n: number): number { return inBody(n); }\n',
+  'lib/index.ts': "export * from './types';\nexport { Cart as Basket, round } from './cart';\n",
+  'app/till.ts': `import { Basket, type Item } from '../lib';
+import * as lib from '../lib';
+import { helper } from './helper';
+const limit = 3;
+export function ring(item: Item) {
+  return lib.round(item.price) + limit;
+}
+export function open() {
+  new Basket().add(helper());
+}
+`,
+  'app/helper.ts': 'export function helper() {}\n',
+};
+
+async function dependencies(name, files = SHOP) {
+  const session = await (await openProject(files)).workspace.session();
+  await session.enable([name], { withDeps: true });
+  const picks = session.state.picks.filter(({ dependencyOf }) => dependencyOf?.includes(name));
+  return { picks: picks.map(({ level, name }) => `${level} ${name}`).sort(), text: (await session.context()).text };
+}
+
+test('a file brings types in full and the signatures of classes and functions, through re-exports', async () => {
+  const { picks, text } = await dependencies('app/till.ts');
+  expect(picks).toEqual([
+    'map app/helper.ts#helper',
+    'map lib/cart.ts#Cart',
+    'map lib/cart.ts#round',
+    'whole lib/types.ts#Item',
+  ]);
+  for (const part of ['price: number', 'add(): void', 'round(n: number): number']) expect(text).toContain(part);
+  for (const part of ['inBody', '#hidden', 'type Unused']) expect(text).not.toContain(part);
+});
+
+test('a symbol or a range brings only what its lines use, from its own file too', async () => {
+  expect((await dependencies('app/till.ts#ring')).picks).toEqual([
+    'map app/till.ts#limit',
+    'map lib/cart.ts#round',
+    'whole lib/types.ts#Item',
+  ]);
+  expect((await dependencies('app/till.ts#L8-10')).picks).toEqual(['map app/helper.ts#helper', 'map lib/cart.ts#Cart']);
+});
+
+test('a method brings the members of its own class that it uses', async () => {
+  const files = { 'a.ts': 'class A {\n  one() { this.two(); }\n  two() {}\n  three() {}\n}\n' };
+  expect((await dependencies('a.ts#A.one', files)).picks).toEqual(['map a.ts#A.two']);
+});
+
+test('a folder brings nothing from inside itself, and an index file what it passes on', async () => {
+  expect((await dependencies('app')).picks.join()).not.toContain('helper');
+  expect((await dependencies('lib/index.ts')).picks).toEqual(['map lib/cart.ts#Cart', 'map lib/cart.ts#round']);
+});
+
+test('C brings the prototypes of its headers, and Go the rest of its package', async () => {
+  const files = {
+    'sum.h': 'struct pair { int a; };\nint sum(struct pair p);\n',
+    'sum.c': '#include "sum.h"\nint sum(struct pair p) { return p.a; }\n',
+    'main.c': '#include "sum.h"\nint main(void) { struct pair p; return sum(p); }\n',
+    'a.go': 'package p\n\ntype Item struct{ n int }\n\nfunc Make() Item { return Item{} }\n',
+    'b.go': 'package p\n\nfunc use() Item { return Make() }\n',
+  };
+  expect((await dependencies('main.c', files)).picks).toEqual(['map sum.h#sum', 'whole sum.h#pair']);
+  expect((await dependencies('b.go', files)).picks).toEqual(['map a.go#Make', 'whole a.go#Item']);
+});
