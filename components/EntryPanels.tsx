@@ -2,10 +2,10 @@ import type { ReactElement } from 'react';
 import { grouped } from '../src/base/wording.js';
 import { advice, type Body, Panel, type SlotProps, windowOf } from './Panel.js';
 import type { Progress } from './protocol.js';
-import { type EntryListName, entryItems, pageOf } from './state/pages.js';
+import { type EntryListName, entryItems, LIST_MARGINS, pageOf } from './state/pages.js';
 import { activeList } from './state/state.js';
 import { bar } from './text/bar.js';
-import { clippedLeft } from './text/fit.js';
+import { clipped, clippedByParts, clippedLeft } from './text/fit.js';
 import { dim, joined, type Line, plain, toned } from './text/line.js';
 
 /** What the preview's rule needs beside its note. */
@@ -16,7 +16,9 @@ export function GraphPanel({ state, slot }: SlotProps): ReactElement {
   const active = activeList(state) === 'graph';
   const brief = graph?.brief ?? [];
   const folded = slot.height === 1 ? brief[0] : undefined;
-  const body = active ? listBody({ state, slot }, 'graph') : windowOf(brief, slot, undefined, (line) => line);
+  const body = active
+    ? listBody({ state, slot }, 'graph')
+    : windowOf(brief, slot, undefined, (line) => clippedByParts(line, slot.width - LIST_MARGINS));
   const note = progress ? progressLine(progress, slot.width) : folded;
   return <Panel slot={slot} title="Graph" note={note} active={active} {...body} />;
 }
@@ -52,7 +54,9 @@ export function PagePanel({ state, slot }: SlotProps): ReactElement {
 
 export function PreviewPanel({ state, slot }: SlotProps): ReactElement {
   const { preview } = state.view;
-  const body = windowOf(preview?.entries ?? [], slot, undefined, ({ line }) => line);
+  const body = windowOf(preview?.entries ?? [], slot, undefined, ({ line }) =>
+    clipped(line, slot.width - LIST_MARGINS),
+  );
   const note = preview ? joined([[plain(preview.title)], preview.note ? [dim(preview.note)] : []]) : [];
   return <Panel slot={slot} title="Preview" note={clippedLeft(note, slot.width - PREVIEW_RULE_CELLS)} {...body} />;
 }

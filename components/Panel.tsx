@@ -3,8 +3,8 @@ import { Block } from './Block.js';
 import type { Cursor } from './state/cursor.js';
 import type { Slot } from './state/layout.js';
 import type { State } from './state/state.js';
-import { clipped, clippedLeft, justified, widthOf, wrapped } from './text/fit.js';
-import { dim, type Line, plain, SEPARATOR, type Span, toned } from './text/line.js';
+import { clippedByParts, clippedLeft, justified, widthOf, wrapped } from './text/fit.js';
+import { dim, type Line, plain, type Span, toned } from './text/line.js';
 
 export interface SlotProps {
   state: State;
@@ -57,12 +57,6 @@ function rule(title: string, note: Line, active: boolean, width: number): Line {
   const name = clippedLeft([{ text: title, bold: true, tone: active ? 'accent' : undefined }], width - 5);
   const left = [stroke('─ '), ...name, plain(' ')];
   const room = width - widthOf(left) - 4;
-  const right = note.length > 0 && room > 3 ? [plain(' '), ...shortNote(note, room), stroke(' ─')] : [];
+  const right = note.length > 0 && room > 3 ? [plain(' '), ...clippedByParts(note, room), stroke(' ─')] : [];
   return justified(left, right, width, stroke('─'));
-}
-
-/** Drops whole parts from the end of a note before it cuts into one. */
-function shortNote(note: Line, room: number): Line {
-  const last = note.findLastIndex(({ text }) => text === SEPARATOR.text);
-  return widthOf(note) > room && last > 0 ? shortNote(note.slice(0, last), room) : clipped(note, room);
 }

@@ -21,8 +21,10 @@ export function rowLine(row: Row, { lead, label, cut = clipped }: RowParts, widt
   const room = width - widthOf(start) - (size.length > 0 ? widthOf(size) + 1 : 0);
   const signs = clipped(signsOf(row), room - Math.min(LABEL_CELLS, widthOf(label)));
   const name = [...cut(label, room - widthOf(signs)), ...signs];
-  const note = row.note && room - widthOf(name) > 5 ? [dim(`  ${row.note}`)] : [];
-  return justified([...start, ...name, ...note], size, width);
+  const note = row.note ? [dim(`  ${row.note}`)] : [];
+  // A skipped row is there for its reason, so that is cut where another note would be dropped.
+  const showsNote = widthOf(note) <= room - widthOf(name) || (row.kind === 'skipped' && room - widthOf(name) > 5);
+  return justified([...start, ...name, ...(showsNote ? note : [])], size, width);
 }
 
 function signsOf({ changed, reducedTo, warning, byAgent }: Row): Line {

@@ -21,7 +21,8 @@ export function settled(cursor: Cursor | undefined, items: readonly Item[], heig
   const followed = indexOf(current, items);
   const index = clamp(followed, items.length - 1);
   // Rows that appear above a scrolled list must not move the cursor on the screen.
-  const top = current.top > 0 ? current.top + index - current.index : 0;
+  const steady = current.top > 0 ? current.top + index - current.index : 0;
+  const top = index < steady + height ? steady : index - Math.floor(height / 2);
   return { id: current.id ?? items[index]?.id, index, top: topFor(index, top, items, height) };
 }
 

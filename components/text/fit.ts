@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { printable } from '../../src/base/printable.js';
-import { type Line, plain, type Span } from './line.js';
+import { type Line, plain, SEPARATOR, type Span } from './line.js';
 
 /** ASCII and the pane's own glyphs take one cell each, which spares most text the slow walk over graphemes. */
 const ONE_CELL_EACH = /^[ -~·•›…→↓✓▸▾─│┬├█░]*$/;
@@ -16,6 +16,12 @@ export function clipped(line: Line, width: number): Line {
   if (width < 1) return [];
   const [head] = splitAt(line, width - 1);
   return [...head, { ...head.at(-1), text: '…' }];
+}
+
+/** Like `clipped`, but drops whole parts of a `joined` line before it cuts into one. */
+export function clippedByParts(line: Line, width: number): Line {
+  const last = line.findLastIndex(({ text }) => text === SEPARATOR.text);
+  return widthOf(line) > width && last > 0 ? clippedByParts(line.slice(0, last), width) : clipped(line, width);
 }
 
 /** Like `clipped`, but keeps the end, which is what matters in a path. */

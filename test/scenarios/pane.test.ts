@@ -1,5 +1,6 @@
-import { chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Connection } from '../../src/store/connection.js';
 import { openWorkspace } from '../../src/workspace/workspace.js';
 import { makeProject } from '../support/project.js';
 import { HAS_TMUX, openPane } from '../support/terminal.js';
@@ -35,6 +36,19 @@ describe.skipIf(!HAS_TMUX)('picking', () => {
     const again = await openPane(project);
     again.press('Right');
     await again.sees(/\[~\] src\/.*\n.*\[W\] cart\.ts/);
+  });
+
+  test('a pick reaches the context while the index is not there', async () => {
+    const project = shop();
+    // Holding the index's lock stands for another process that is slow to build it.
+    await new Connection(project.root, false).locked({}, async () => {
+      const pane = await openPane(project);
+      pane.type('lj ');
+      await inContext(project).toContain("price('apple')");
+      await pane.sees('indexing');
+      expect(project.context()).not.toContain('## Codebase Architecture');
+    });
+    await inContext(project).toContain('## Codebase Architecture');
   });
 
   test('a pick made just before quitting is saved and sent', async () => {
@@ -163,6 +177,20 @@ describe.skipIf(!HAS_TMUX)('with no key pressed', () => {
     await pane.sees(/^.*\n! codebase\.config\.json.*budget/);
     project.write({ 'codebase.config.json': '{ "budget": 9000 }' });
     await pane.sees(/^.*\/9k.*\n─ Resources/);
+  });
+
+  test('an index that is damaged under the pane is rebuilt', async () => {
+    const project = shop();
+    const cache = makeProject();
+    const pane = await openPane(project, { env: { CODEBASE_TUI_CACHE_DIR: cache.root } });
+    await pane.sees(/4 files/);
+    for (const path of cache.sh('find . -type f -size +1').trim().split('\n')) {
+      writeFileSync(cache.path(path), 'damaged '.repeat(5000), { flag: 'r+' });
+    }
+    project.write({ 'src/tax.ts': 'export function levy(): void {}\n' });
+    await pane.sees(/5 files/);
+    pane.type('/levy');
+    await pane.sees('src/tax.ts#levy');
   });
 
   test('a failed save shows in the header until it is mended', async () => {

@@ -1,5 +1,6 @@
 import type { Row } from '../../../components/protocol.js';
 import { partRow, ROOT, type RowId, SKIPPED } from '../../../components/row-id.js';
+import { messageOf } from '../../../src/base/errors.js';
 import { grouped } from '../../../src/base/wording.js';
 import type { PlacedSymbol } from '../../../src/languages/symbols.js';
 import { fragmentOf } from '../../../src/selection/picks.js';
@@ -14,7 +15,9 @@ const MOST_FILES_TO_EXPLAIN = 1000;
 
 /** The rows directly under a row. */
 export async function branchOf(project: Project, rows: Rows, parent: RowId, onlyPicked: boolean): Promise<Row[]> {
-  const all = await childrenOf(project, rows, parent);
+  const all = await project.workspace.index
+    .recovering(() => childrenOf(project, rows, parent))
+    .catch((error) => [remarkRow(parent, messageOf(error))]);
   return onlyPicked ? all.filter(({ mark }) => mark !== 'none' && mark !== 'off') : all;
 }
 
@@ -61,6 +64,11 @@ function skippedHeading(project: Project): Row[] {
   return [{ ...skippedRow(SKIPPED, count ? `${grouped(count)} skipped` : 'skipped', note), foldable: true }];
 }
 
+/** Stands in for rows that cannot be shown. */
+function remarkRow(parent: RowId, text: string): Row {
+  return skippedRow(partRow(SKIPPED, parent, ''), text);
+}
+
 function skippedRow(id: RowId, label: string, note?: string): Row {
   return { id, label, note, kind: 'skipped', mark: 'none' };
 }
@@ -99,6 +107,6 @@ async function symbolRows(project: Project, rows: Rows, parent: RowId, path: str
 
 function capped<Item>(parent: RowId, items: readonly Item[], rowOf: (item: Item) => Row): Row[] {
   const rest = items.length - MOST_ROWS;
-  const note = rest > 0 ? [skippedRow(partRow(SKIPPED, parent, ''), `and ${grouped(rest)} more`)] : [];
+  const note = rest > 0 ? [remarkRow(parent, `and ${grouped(rest)} more`)] : [];
   return [...items.slice(0, MOST_ROWS).map(rowOf), ...note];
 }

@@ -5,6 +5,7 @@ import { nameOf } from '../../../src/base/paths.js';
 import { abbreviated, counted, grouped } from '../../../src/base/wording.js';
 import type { ImportGraph } from '../../../src/graph/import-graph.js';
 import { type GraphSummary, summarise } from '../../../src/graph/summary.js';
+import type { Workspace } from '../../../src/workspace/workspace.js';
 import { section } from './entries.js';
 
 const MOST_CYCLES = 100;
@@ -48,7 +49,13 @@ export function graphView(graph: ImportGraph): View['graph'] {
 }
 
 /** What the panel says while there is no graph. */
-export function graphNote(first: string, second: string): View['graph'] {
+export function withoutGraph({ options, notices }: Workspace): View['graph'] {
+  const [first, second] =
+    options.graph === false
+      ? ['The graph is off.', 'Press g to build it once.']
+      : notices.length > 0
+        ? ['No graph yet.', 'Press ! to see the faults.']
+        : ['Indexing…', 'The tree works meanwhile.'];
   const brief = [[plain(first)], [dim(second)]];
   return { brief, entries: brief.map((line) => ({ line })) };
 }

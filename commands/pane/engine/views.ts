@@ -6,7 +6,7 @@ import { SerialTask } from '../../../src/base/serial-task.js';
 import { branchOf } from './branches.js';
 import { remark } from './entries.js';
 import { Finder } from './finder.js';
-import { graphNote, graphView } from './graph-view.js';
+import { graphView, withoutGraph } from './graph-view.js';
 import { pageFor } from './pages.js';
 import { previewOf } from './preview.js';
 import type { Project } from './project.js';
@@ -104,8 +104,7 @@ export class Views {
       .filter((id) => !branches.includes(id))
       .map((id) => [id, undefined]);
     for (const id of branches.filter((each) => outdated || !this.#branches.has(each))) {
-      // A file that cannot be outlined has no children. Its preview and its detail say why.
-      const children = await branchOf(this.project, rows, id, onlyPicked).catch(() => []);
+      const children = await branchOf(this.project, rows, id, onlyPicked);
       if (!isDeepStrictEqual(children, this.#branches.get(id))) changes.push([id, children]);
     }
     for (const [id, children] of changes) {
@@ -116,14 +115,11 @@ export class Views {
   }
 
   async #updateGraph(): Promise<void> {
-    const { index, options } = this.project.workspace;
+    const { index } = this.project.workspace;
     // Half way through a run the graph would be neither the old one nor the new.
     if (this.project.mode === 'select' || (index.progress && this.#posted.graph)) return;
     const graph = await index.recovering(() => this.project.graph()).catch(() => undefined);
-    if (graph) this.#show({ graph: graphView(graph) });
-    else if (options.graph === false)
-      this.#show({ graph: graphNote('The graph is off.', 'Press g to build it once.') });
-    else this.#show({ graph: graphNote('No graph yet.', 'The tree works while it is built.') });
+    this.#show({ graph: graph ? graphView(graph) : withoutGraph(this.project.workspace) });
   }
 
   async #find(query: string): Promise<Found> {
