@@ -1,16 +1,42 @@
 // Builds the package when npm installs or packs a checkout.
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, unlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const run = (...args) => execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] });
+const root = realpathSync(fileURLToPath(new URL('..', import.meta.url)));
 
+const place = replaceDoomedLink();
 // A global install of a folder only links it, and installs none of its packages.
-if (!existsSync(join(root, 'node_modules', 'esbuild'))) {
-  const here = ['--global=false', '--location=project', `--prefix=${root}`];
-  const quietly = ['--no-audit', '--no-fund', '--loglevel=error'];
-  run(process.env.npm_execpath, 'ci', '--include=dev', '--ignore-scripts', '--dry-run=false', ...here, ...quietly);
+if (!existsSync(join(root, 'node_modules', 'esbuild'))) installPackages(root, '--include=dev');
+node('scripts/build.js', '--types');
+// Last, so that npm has stopped writing there.
+if (place) installPackages(place, '--include=prod', '--omit=dev');
+
+/**
+ * In a global install from a git URL, npm links the package's place to the temporary clone that it builds in, and
+ * loses the dependencies that it was unpacking there. It would go on through that link, delete the clone and report
+ * success. This puts a real folder back, and returns it.
+ */
+function replaceDoomedLink() {
+  const { npm_config_global: isGlobal, npm_config_global_prefix: prefix } = process.env;
+  if (isGlobal !== 'true' || !prefix || !/[\\/]_cacache[\\/]tmp[\\/]git-clone/.test(root)) return undefined;
+  const { name } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const link = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules', name);
+  if (!existsSync(link) || realpathSync(link) !== root) return undefined;
+  unlinkSync(link);
+  mkdirSync(link, { recursive: true });
+  for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(root, file), join(link, file));
+  return link;
 }
-run('scripts/build.js', '--types');
+
+/** The flags undo those of the npm that runs this script, which it hands down. */
+function installPackages(folder, ...which) {
+  const there = ['--global=false', '--location=project', `--prefix=${folder}`, '--dry-run=false'];
+  node(process.env.npm_execpath, 'ci', ...which, '--ignore-scripts', '--no-audit', '--loglevel=error', ...there);
+}
+
+function node(...args) {
+  // Standard output is npm's own, as in `npm pack --json`.
+  execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] });
+}
