@@ -1,0 +1,101 @@
+// Installs the package as it stands in the working tree, in each way that a user would, outside the checkout.
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+
+const CHECKOUT = join(import.meta.dirname, '..', '..', '..');
+const BUILD_TOOLS = ['cc', 'c++', 'gcc', 'g++', 'clang', 'make', 'cmake', 'cargo', 'python', 'python3'];
+
+export default async function setup({ provide }) {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'cbt-package-')));
+  const remove = () => rmSync(scratch, { recursive: true, force: true });
+  try {
+    const nodes = { 20: await nodeOf(scratch, 20), 24: await nodeOf(scratch, 24) };
+    provide('nodes', nodes);
+    provide('installs', await installEveryWay(scratch, nodes));
+  } catch (error) {
+    remove();
+    throw error;
+  }
+  return remove;
+}
+
+async function installEveryWay(scratch, nodes) {
+  const url = pathToFileURL(await commitWorkingTree(folderIn(scratch, 'origin'))).href;
+  const noTools = folderIn(scratch, 'no-tools');
+  for (const tool of BUILD_TOOLS) writeFileSync(join(noTools, tool), '#!/bin/sh\nexit 127\n', { mode: 0o755 });
+  const npm = (major, cwd, ...args) =>
+    run(cwd, ['npm', ...args, '--prefer-offline', '--loglevel=error'], [noTools, dirname(nodes[major])]);
+
+  async function asDependency(name, major, source) {
+    const project = projectIn(scratch, name);
+    await npm(major, project, 'install', source);
+    return { project, executable: join(project, 'node_modules', '.bin', 'codebase-tui') };
+  }
+
+  async function globally(name, major, cwd, source) {
+    const prefix = folderIn(scratch, name);
+    await npm(major, cwd, 'install', '--global', '--prefix', prefix, source);
+    return { executable: join(prefix, 'bin', 'codebase-tui') };
+  }
+
+  async function fromClone() {
+    const clone = folderIn(scratch, 'clone');
+    await run(clone, ['git', 'clone', '-q', url, '.']);
+    const linked = await globally('linked', 20, clone, '.');
+    const packed = folderIn(scratch, 'packed');
+    await npm(20, clone, 'pack', '--pack-destination', packed);
+    const tarball = join(packed, readdirSync(packed)[0]);
+    return { 'a fresh clone': linked, 'the tarball': await asDependency('from-tarball', 24, tarball) };
+  }
+
+  const results = await Promise.allSettled([
+    fromClone(),
+    asDependency('from-url', 20, `git+${url}`).then((install) => ({ 'a git URL': install })),
+    globally('global-from-url', 24, scratch, `git+${url}`).then((install) => ({ 'a git URL, globally': install })),
+  ]);
+  for (const { reason } of results) if (reason) throw reason;
+  return Object.assign({}, ...results.map(({ value }) => value));
+}
+
+async function nodeOf(scratch, major) {
+  if (process.versions.node.startsWith(`${major}.`)) return process.execPath;
+  const folder = projectIn(scratch, `node-${major}`);
+  await run(folder, ['npm', 'install', `node@${major}`, '--prefer-offline']);
+  return join(folder, 'node_modules', 'node', 'bin', 'node');
+}
+
+async function commitWorkingTree(folder) {
+  const listed = await run(CHECKOUT, ['git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  for (const path of listed.split('\0').slice(0, -1)) {
+    if (existsSync(join(CHECKOUT, path))) cpSync(join(CHECKOUT, path), join(folder, path));
+  }
+  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.test', '-c', 'commit.gpgSign=false'];
+  await run(folder, ['git', 'init', '-q']);
+  await run(folder, ['git', 'add', '-Af']);
+  await run(folder, ['git', ...identity, 'commit', '-qm', 'Snapshot']);
+  return folder;
+}
+
+/** Runs as from a user's shell, without the settings and the executables that `npm run` has added. */
+async function run(cwd, [program, ...args], firstOnPath = []) {
+  const ownToThisRun = /^(npm_(package|lifecycle|config_(local_prefix|prefix|global_prefix))|NODE_ENV$|GIT_|INIT_CWD$)/;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ownToThisRun.test(name)));
+  const path = process.env.PATH.split(delimiter).filter((folder) => !folder.endsWith(join('node_modules', '.bin')));
+  env.PATH = [...firstOnPath, ...path].join(delimiter);
+  return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 1 << 26 })).stdout;
+}
+
+function projectIn(scratch, name) {
+  const folder = folderIn(scratch, name);
+  writeFileSync(join(folder, 'package.json'), '{ "private": true, "type": "module" }\n');
+  return folder;
+}
+
+function folderIn(scratch, name) {
+  mkdirSync(join(scratch, name));
+  return join(scratch, name);
+}

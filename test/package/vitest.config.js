@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+// These need the npm registry, so their names keep them out of `npm test`.
+export default defineConfig({
+  test: {
+    include: ['test/package/*.check.ts'],
+    globalSetup: ['test/package/support/install.ts'],
+    setupFiles: ['test/support/isolate.ts'],
+    testTimeout: 300_000,
+    expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 50 } },
+  },
+});
