@@ -46,7 +46,9 @@ async function compare(subject) {
   const { callers, references = [] } = await workspace.tools
     .callers(name, { limit: 10_000 })
     .catch(() => ({ callers: [] }));
-  const edges = (values.methods ? callers : [...callers, ...references]).filter(({ file }) => compiler.reads(file));
+  const edges = (values.methods ? callers : [...callers, ...references]).filter(
+    ({ file }) => compiler.reads(file) && !compiler.isBlindTo(file, subject.name),
+  );
   const linesOf = (wanted) =>
     new Set(
       edges

@@ -39,6 +39,15 @@ test('a file reaches those that use it without an import', async () => {
   expect(brief(await tools.impact('sum.c'))).toEqual(['1 main.c', '']);
 });
 
+test('a match by a name that only one symbol has is followed, and stays marked', async () => {
+  const { tools } = await openProject({
+    'cart.py': 'class Cart:\n    def total(self): pass\n',
+    'till.py': 'def ring(cart):\n    cart.total()\n',
+    'test_till.py': 'from till import ring\ndef test_ring():\n    ring(None)\n',
+  });
+  expect((await tools.impact('Cart.total')).tests).toMatchObject([{ distance: 2, resolution: 'by name' }]);
+});
+
 test('without a target it starts from the uncommitted changes', async () => {
   const { tools, project } = await committed();
   expect((await tools.impact()).targets).toEqual([]);

@@ -59,18 +59,20 @@ export function impactOf(names: Names, origins: Origins, { depth, limit }: { dep
 
 /** This and the next give the distance at which they stopped short, or infinity. */
 function followSymbols(names: Names, start: readonly Declaration[], depth: number, affected: AffectedFiles): number {
-  const queue = new Map(start.map((symbol) => [symbol.key, { symbol, distance: 1 }]));
+  const queue = new Map(start.map((symbol) => [symbol.key, { symbol, distance: 1, isSure: true }]));
   let followed = 0;
-  for (const { symbol, distance } of queue.values()) {
+  for (const { symbol, distance, isSure } of queue.values()) {
     if (distance > depth || (distance > 1 && ++followed > MOST_SYMBOLS_FOLLOWED)) return distance - 1;
     const through = refOf(symbol).qualified_name;
     // A type's methods are also called on values that never name the type.
     const parts = distance === 1 && isType(symbol) ? [symbol, ...symbol.children.filter(isCallable)] : [symbol];
-    for (const { path, user, certainty } of parts.flatMap((part) => usesOf(names, part))) {
+    for (const { path, user, certainty, target } of parts.flatMap((part) => usesOf(names, part))) {
       if (user && [user, user.parent].some((one) => one?.key === symbol.key)) continue;
-      affected.add({ file: path, distance, resolution: certainty, symbols: user ? [user.nodePath] : [], through });
-      for (const next of certainty === 'resolved' ? passersOn(user) : [])
-        if (!queue.has(next.key)) queue.set(next.key, { symbol: next, distance: distance + 1 });
+      const resolution = isSure ? certainty : 'by name';
+      affected.add({ file: path, distance, resolution, symbols: user ? [user.nodePath] : [], through });
+      for (const next of certainty === 'resolved' || hasNoNamesake(names, target) ? passersOn(user) : [])
+        if (!queue.has(next.key))
+          queue.set(next.key, { symbol: next, distance: distance + 1, isSure: resolution === 'resolved' });
     }
   }
   return Number.POSITIVE_INFINITY;
@@ -110,6 +112,11 @@ function usersWithoutImport(names: Names, path: string): string[] {
     .filter(({ certainty, via }) => certainty === 'resolved' && !via)
     .map((use) => use.path)
     .filter((user, at, all) => all.indexOf(user) === at);
+}
+
+/** A match by such a name is likely enough to be followed. */
+function hasNoNamesake({ catalog }: Names, { path, symbol }: Declaration): boolean {
+  return catalog.declaring(symbol.name).size === 1 && catalog.file(path)?.named(symbol.name).length === 1;
 }
 
 /** What hands a break on to its own users. A field does so through the type or the object that has it. */

@@ -76,7 +76,8 @@ function mayBe(names: Names, file: SourceFile, { kind, receiver }: Reference, ta
   if (!symbol.exported && isModuleOrLinked && path !== file.path) return false;
   if (receiver === undefined) return true;
   const [head = ''] = receiver.split('.');
-  if (head !== '?' && head !== 'this' && head !== 'super' && file.roots(head).length === 0) return true;
+  const mayBeModule = file.facts.exports ? file.boundAs(head).length > 0 : !['?', 'this', 'super'].includes(head);
+  if (mayBeModule && file.roots(head).length === 0) return true;
   // A local variable can hold a module, after `const m = await import(…)`.
   return file.facts.imports.some(({ kind: loaded, computed }, at) => {
     const resolution = file.facts.resolutions[at];

@@ -76,6 +76,13 @@ export class CompilerReferences {
     return new Set(places);
   }
 
+  /** Whether a file imports a name that the compiler cannot follow, as from a workspace that is not installed. */
+  isBlindTo(path, name) {
+    const checker = this.program.getTypeChecker();
+    const alias = this.program.getSourceFile(join(this.root, path)).locals?.get(name);
+    return Boolean(alias?.flags & ts.SymbolFlags.Alias) && checker.isUnknownSymbol(checker.getAliasedSymbol(alias));
+  }
+
   /** The service counts a call to one implementation as a reference to all the others, which it can never run. */
   #isSiblings(token, owner) {
     const checker = this.program.getTypeChecker();
