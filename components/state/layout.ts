@@ -46,7 +46,8 @@ function narrowStack(state: State, height: number): Share[] {
   if (state.mode === 'select' || active === 'found' || active === 'page' || active === 'context') {
     return [[active, height]];
   }
-  const lines = height < 11 ? 0 : height < 16 ? 1 : height < 30 ? 2 : 4;
+  const room = steadyHeight(state, height);
+  const lines = room < 11 ? 0 : room < 16 ? 1 : room < 30 ? 2 : 4;
   const resting: Share[] = [
     ['resources', 1 + 2 * lines],
     ['graph', 1 + lines],
@@ -59,7 +60,8 @@ function rightStack(state: State, height: number): Share[] {
   const active = activeList(state);
   if (active === 'page' || active === 'context') return [[active, height]];
   if (state.mode === 'select') return [['preview', height]];
-  const lines = height < 11 ? 0 : height < 20 ? 2 : 4;
+  const room = steadyHeight(state, height);
+  const lines = room < 11 ? 0 : room < 20 ? 2 : 4;
   const resting: Share[] = [
     ['graph', 1 + lines],
     ['identity', 1 + Math.min(lines, identityRows(state))],
@@ -69,6 +71,11 @@ function rightStack(state: State, height: number): Share[] {
   // Identity has few rows, so it grows only to show them all and leaves the rest to the file's text.
   if (active === 'identity') resting[1] = ['identity', Math.min(height - 2 - lines, 1 + identityRows(state))];
   return enlarged(resting, 'preview', height);
+}
+
+/** The small panels keep their size when a fault or a message borrows a row or two. */
+function steadyHeight({ size }: State, height: number): number {
+  return Math.min(size.rows - 2, height + 2);
 }
 
 function enlarged(resting: readonly Share[], name: Slot['name'], height: number): Share[] {
