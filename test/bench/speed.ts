@@ -1,7 +1,7 @@
 // The speed targets, beside the peers: npm run bench -- --repo DIR [--only ROW,ROW] [--runs N] [--no-peers]
 // Rows: summary, index, symbol, suggest, others, edit, frame, keys, find, idle, leak. Needs Linux and python3.
 import { existsSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { commandGroups } from './speed/command-rows.js';
 import { copyOf, git, restore, trackedFiles } from './speed/copy.js';
@@ -24,9 +24,9 @@ const source = values.repo && resolve(process.env.INIT_CWD ?? '.', values.repo);
 if (!source || !existsSync(source)) quit('Name a folder to measure on: npm run bench -- --repo DIR');
 
 const project = new Project(copyOf(source));
-const commit = git(project.root, ['rev-parse', '--short', 'HEAD']).trim();
+const commit = existsSync(join(source, '.git')) ? ` at ${git(source, ['rev-parse', '--short', 'HEAD']).trim()}` : '';
 const title = [
-  `${basename(source)} at ${commit}, ${trackedFiles(project.root).length} files; edits go to ${project.subject}`,
+  `${basename(source)}${commit}, ${trackedFiles(project.root).length} files; edits go to ${project.subject}`,
   ...(options.peers
     ? [
         `On Node 24: ${Object.entries(PEERS)

@@ -17,7 +17,7 @@ export function copyOf(source: string): string {
   return made(join(BENCH_FOLDER, 'copies', `${basename(real)}-${digest(`${real}${commit}`, 8)}`), (folder) => {
     if (commit) {
       git(folder, ['clone', '-q', '--no-hardlinks', '--no-checkout', real, '.']);
-      git(folder, ['checkout', '-q', '-b', ORIGINAL, commit]);
+      git(folder, ['update-ref', `refs/heads/${ORIGINAL}`, withoutMissingFiles(folder, commit)]);
     } else {
       execFileSync('cp', ['-a', `${real}/.`, folder]);
       commitEverything(folder);
@@ -61,6 +61,19 @@ function made(folder: string, fill: (folder: string) => void): string {
   }
   restore(folder);
   return folder;
+}
+
+/** A partial clone may lack the content of its largest files, which git could then neither check out nor restore. */
+function withoutMissingFiles(folder: string, commit: string): string {
+  const objects = git(folder, ['rev-list', '--objects', '--no-walk', '--missing=print', commit]);
+  const missing = new Set(objects.match(/(?<=^\?)\w+/gm));
+  const entries = git(folder, ['ls-tree', '-rz', commit]).split('\0').slice(0, -1);
+  const present = entries.filter((entry) => !missing.has(entry.split(/\s/)[2]));
+  if (present.length === entries.length) return commit;
+  console.error(`Leaving out ${entries.length - present.length} files whose content the repository lacks`);
+  git(folder, ['update-index', '-z', '--index-info'], `${present.join('\0')}\0`);
+  const tree = git(folder, ['write-tree']).trim();
+  return git(folder, ['commit-tree', tree, '-p', commit, '-m', 'Leave out missing files']).trim();
 }
 
 function commitEverything(folder: string): void {
