@@ -1,6 +1,7 @@
 import { counted, grouped } from '../src/base/wording.js';
 import { notesOf } from '../src/context/header.js';
 import type { RenderedContext } from '../src/context/outcome.js';
+import { listingOf } from '../src/workspace/pick-listing.js';
 import type { Session } from '../src/workspace/session.js';
 import type { Report } from './invocation.js';
 import { aligned } from './output.js';
@@ -10,7 +11,7 @@ export function selectionReport(
   session: Session,
   context: RenderedContext = session.rendered as RenderedContext,
 ): Report {
-  const listing = session.listing(context);
+  const listing = listingOf(session.state.picks, context);
   const { resources, excluded, tokens, budget } = listing;
   const rows = resources.map(({ name, level, tokens, missing, reduced, by, dependencyOf }) => {
     const marks = [

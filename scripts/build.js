@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { addCodeCache } from './code-cache.js';
 import { writeDeclarations } from './declarations.js';
 import { licencesOf } from './licences.js';
 import { tokenTable, VOCABULARY } from './token-table.js';
@@ -109,6 +110,8 @@ writeFileSync('dist/o200k.table', tokenTable());
 const indexCode = [`dist/${WORKER}`, 'src/store/tables.ts', 'src/store/text/text-index.ts', ...GRAMMARS];
 const indexHash = indexCode.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync('dist/index-version', String(indexHash.digest().readUInt32BE() >>> 1 || 1));
+
+for (const name of ['cli.cjs', 'engine-worker.cjs']) addCodeCache(`dist/${name}`);
 
 const bundled = bundles.flatMap(({ metafile }) =>
   Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),

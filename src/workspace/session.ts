@@ -2,36 +2,20 @@ import { existsSync } from 'node:fs';
 import { messageOf, UsageError } from '../base/errors.js';
 import { SerialTask } from '../base/serial-task.js';
 import { DEFAULT_BUDGET } from '../config/live-config.js';
-import { nothingOf, type RenderedContext } from '../context/outcome.js';
+import type { RenderedContext } from '../context/outcome.js';
 import type { ContextParts } from '../context/part.js';
 import { removeIfIrregular } from '../files/state-folder.js';
 import { NotSavedError, replaceFile } from '../files/write.js';
 import { withoutPicks, withPicks } from '../selection/edits.js';
 import type { Choices } from '../selection/format.js';
-import type { Level, Pick, PickRequest } from '../selection/picks.js';
+import type { Pick, PickRequest } from '../selection/picks.js';
 import { SessionFile } from '../selection/session-file.js';
 import { CodeBaseState } from '../selection/state.js';
 import { ContextBuilder } from './context-builder.js';
+import { listingOf, type PickListing } from './pick-listing.js';
 import { type PickOptions, PickReader } from './pick-reader.js';
 import type { CodeBaseService } from './service.js';
 import type { Workspace } from './workspace.js';
-
-export interface PickListing {
-  resources: {
-    name: string;
-    level: Level;
-    tokens: number;
-    missing?: true;
-    reduced?: number;
-    by?: 'agent';
-    dependencyOf?: string[];
-  }[];
-  /** What is left out of wider picks. */
-  excluded: string[];
-  tokens: number;
-  budget: number;
-  revision: string;
-}
 
 /**
  * One selection, its budget and its context. Every change is saved, and context.md rewritten, before it resolves.
@@ -133,28 +117,8 @@ export class Session {
   }
 
   async list(): Promise<PickListing> {
-    return this.listing(await this.context());
-  }
-
-  /** @internal */
-  listing({ picks, tokens, budget, revision }: RenderedContext): PickListing {
-    const isOff = ({ level }: Pick): boolean => level === 'off';
-    const resources = this.state.picks
-      .filter((pick) => !isOff(pick))
-      .map((pick) => {
-        const { level, tokens, missing, reduced } = picks.get(pick) ?? nothingOf(pick);
-        const { name, by, dependencyOf } = pick;
-        return {
-          name,
-          level,
-          tokens,
-          ...(missing && { missing: true as const }),
-          ...(reduced > 0 && { reduced }),
-          ...(by && { by }),
-          ...(dependencyOf && { dependencyOf }),
-        };
-      });
-    return { resources, excluded: this.state.picks.filter(isOff).map(({ name }) => name), tokens, budget, revision };
+    const context = await this.context();
+    return listingOf(this.state.picks, context);
   }
 
   /** @internal Puts these picks, which are already read, in place of all others. */
