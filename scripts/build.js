@@ -92,6 +92,8 @@ function bundle(entry, output) {
       ? {}
       : { js: "import{createRequire as $require}from'node:module';const require=$require(import.meta.url);" },
     plugins: [separateBundles, withoutDevtools, blockOutput, ...(output === WORKER ? [] : [withoutParsers])],
+    // The hook loads the command bundle through require, which sees the exports behind its loader.
+    supported: { 'dynamic-import': output !== 'hook.cjs' },
     metafile: true,
     logLevel: 'warning',
   });

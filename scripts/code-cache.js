@@ -28,7 +28,6 @@ const { Script } = require('node:vm');
 const filename = __dirname + '/${name}.body.js';
 const cache = __dirname + '/${name}.' + process.platform + '-' + process.arch + '.cache';
 const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-const load = async (path) => (path.endsWith('.cjs') ? require(path) : import(path));
-new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(module, exports, require, __dirname, load);
+new Script(readFileSync(filename, 'utf8'), { filename, cachedData }).runInThisContext()(module, exports, require, __dirname, (path) => import(path));
 `;
 }

@@ -33,8 +33,7 @@ export async function openCorpus(index: CodeIndex, historyState: Promise<string 
   };
 }
 
-/** The slow secrets gate is skipped: this text is never quoted, and is searched only for words that did pass the gate. */
 function searchableText(root: string, path: string): string {
-  const read = readText(root, path, { ungated: true });
+  const read = readText(root, path);
   return 'text' in read ? read.text : '';
 }
