@@ -398,7 +398,7 @@ test('depth follows callers and callees, through recursion too, and edits show a
   const steps = (edges) => edges.map(({ depth, name }) => `${depth} ${name}`);
   expect(steps((await tools.callers('low', { depth: 5 })).callers)).toEqual(['1 low', '1 mid', '2 top']);
   expect(steps((await tools.callees('top', { depth: 2 })).callees)).toEqual(['1 mid', '2 low']);
-  expect(calleesText(await tools.callees('low'))).toContain('not in the project: readFileSync');
+  expect(calleesText(await tools.callees('low'))).toContain('not declared in the project: readFileSync');
   project.write({ 'a.ts': 'function low() {}\n' });
   expect((await tools.callers('low')).callers).toEqual([]);
 });

@@ -35,7 +35,7 @@ export function calleesText({ symbols, callees, others, omitted }: Callees): str
     const rows = [
       ...treeOf(callees, symbol, symbols, rowOf),
       ...(unresolved.length > 0 ? [printable(` too many namesakes to tell: ${listed(unresolved, NAMES_SHOWN)}`)] : []),
-      ...(external.length > 0 ? [printable(` not in the project: ${listed(external, NAMES_SHOWN)}`)] : []),
+      ...(external.length > 0 ? [printable(` not declared in the project: ${listed(external, NAMES_SHOWN)}`)] : []),
     ];
     return [
       `${describeRef(symbol)}${rows.length > 0 || omitted > 0 ? ' calls:' : ' calls nothing in the project'}`,

@@ -44,15 +44,16 @@ export class Matcher {
 
   /** Those of the files that may hold a match, in the same order. */
   async candidatesAmong(paths: readonly string[]): Promise<string[]> {
-    const expressions = [UTF16_WITHOUT_BOM, ...(this.#isPlainAscii ? [] : [NOT_UTF8]), this.#expression];
-    const flags = [
-      '--files-with-matches',
-      '--null',
-      '--crlf',
-      '--path-separator=/',
-      ...expressions.map((one) => `--regexp=${one}`),
-    ];
-    const found = new Set((await this.#ripgrep.run([...flags, '--', ...paths.map((path) => `./${path}`)])).split('\0'));
+    const flags = ['--files-with-matches', '--null', '--crlf', '--path-separator=/'];
+    const operands = paths.map((path) => `./${path}`);
+    // Joined to another expression, a regular one would lose the literals that make it quick.
+    const expressions = this.#isPlainAscii
+      ? [`${UTF16_WITHOUT_BOM}|${this.#expression}`]
+      : [`${UTF16_WITHOUT_BOM}|${NOT_UTF8}`, this.#expression];
+    const lists = await Promise.all(
+      expressions.map((one) => this.#ripgrep.run([...flags, `--regexp=${one}`, '--', ...operands])),
+    );
+    const found = new Set(lists.join('').split('\0'));
     return paths.filter((path) => found.has(`./${path}`));
   }
 

@@ -32,13 +32,15 @@ export class NameScorer {
     const nearby = this.#words.filter((word) => !flat.includes(word) && place.includes(word));
     const starts = wordsOf(name);
     const share = (words: readonly string[]): number => words.length / this.#words.length;
+    const tightness = Math.min(1, inName.join('').length / flat.length);
     const isSpelledOut = this.#compounds.has(flat);
     const score =
       40 * share(inName) +
       25 * share(nearby) +
       15 * share(inName.filter((word) => starts.some((start) => start.startsWith(word)))) +
-      20 * Math.min(1, inName.join('').length / flat.length) +
-      (isSpelledOut ? 25 * share(inName) : 0) +
+      20 * tightness +
+      (isSpelledOut || tightness === 1 ? 20 * share(inName) : 0) +
+      (isSpelledOut ? 5 * share(inName) : 0) +
       (this.#identifiers.includes(name) ? 5 : 0);
     return {
       score,
