@@ -1,6 +1,8 @@
 import { type Level, richness } from '../selection/picks.js';
+import { pathLine } from './blocks.js';
 import type { FolderLines } from './folder-lines.js';
 import type { Plan } from './plan.js';
+import { countTokens } from './tokens.js';
 import { TIERS, type Unit } from './units.js';
 
 /** As shares of the room. */
@@ -57,7 +59,7 @@ export async function fitReduced(
     if (tier === 'covered') allowance = (room - plan.tokens) * SHARES.folderLines;
     const wantsMore = members.some(({ wanted }) => wanted !== 'tree');
     const left = limit() - plan.tokens;
-    const allPathsFit = !wantsMore || (await pathsFit(plan, members, left));
+    const allPathsFit = !wantsMore || pathsFit(plan, members, left);
     await raise(members, 'tree', allPathsFit ? limit() : plan.tokens + left * SHARES.paths);
     await raise(members, 'map', limit(), room * SHARES.hugeMap);
     if (tier === 'named') await raise(members, 'whole', limit());
@@ -75,12 +77,20 @@ export async function fitReduced(
   return allowance;
 }
 
-async function pathsFit(plan: Plan, units: readonly Unit[], room: number): Promise<boolean> {
+const pathTokens = new WeakMap<Unit, number>();
+
+/** Whether the paths that the plan still lacks fit in `room`. It runs on every edit, so it keeps clear of the files. */
+function pathsFit(plan: Plan, units: readonly Unit[], room: number): boolean {
   // No path takes fewer than two tokens.
   let left = units.length * 2 > room ? -1 : room;
+  const counted = new Set<string>();
   for (const unit of units) {
     if (left < 0) break;
-    if (!plan.has(unit, 'tree')) left -= await plan.extraFor({ unit, level: 'tree' });
+    if (plan.files.has(unit.path) || counted.has(unit.path)) continue;
+    if (unit.isFragment) counted.add(unit.path);
+    const tokens = pathTokens.get(unit) ?? countTokens(pathLine(unit.path));
+    pathTokens.set(unit, tokens);
+    left -= tokens;
   }
   return left >= 0;
 }
