@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { messageOf, UsageError, UserError } from '../../base/errors.js';
 import { LIMITS } from '../../base/limits.js';
+import { loadDependency } from '../../base/package-files.js';
 
 /** One search's runs of ripgrep. Together they are held to the time limit of a query. */
 export class Ripgrep {
@@ -10,7 +11,7 @@ export class Ripgrep {
 
   /** What it prints. `input` is what the path `-` reads. */
   async run(args: readonly string[], input?: Buffer): Promise<string> {
-    const child = spawn(await program(), ['--no-config', '--no-messages', '--color=never', '--text', ...args], {
+    const child = spawn(program(), ['--no-config', '--no-messages', '--color=never', '--text', ...args], {
       cwd: this.folder,
       signal: this.#deadline,
       windowsHide: true,
@@ -40,9 +41,9 @@ export class Ripgrep {
   }
 }
 
-async function program(): Promise<string> {
+function program(): string {
   try {
-    return (await import('@vscode/ripgrep')).rgPath;
+    return loadDependency<{ rgPath: string }>('@vscode/ripgrep').rgPath;
   } catch (error) {
     throw new UserError(
       `ripgrep is missing (${messageOf(error)}). Install codebase-tui with its optional dependencies.`,
