@@ -39,6 +39,8 @@ class ScriptResolver implements Resolver {
     this.configs = new Configs(manifests, this.packages);
     this.sources = new Sources(project, this.packages, this.configs);
     this.compiler = new Compiler(manifests, this.sources);
+    // Read now, so that a broken config is reported even before an import needs it.
+    this.configs.of('tsconfig.json');
   }
 
   resolve(from: string, { specifier: written, form, kind }: Import): Resolution {
