@@ -4,6 +4,8 @@ import { type Line, plain, SEPARATOR, type Span } from './line.js';
 
 /** ASCII and the pane's own glyphs take one cell each, which spares most text the slow walk over graphemes. */
 const ONE_CELL_EACH = /^[ -~·•›…→↓✓▸▾─│┬├█░]*$/;
+/** A slash that starts a word belongs to it, as in `/graph`. */
+const LAST_SLASH_IN_PATH = /(?<=\S)\/[^/]*$/;
 let segmenter: Intl.Segmenter | undefined;
 
 export function widthOf(line: Line): number {
@@ -61,7 +63,7 @@ function breakAt(line: Line, width: number): [Line, Line] {
   if (tail.length === 0) return [head, tail];
   if (tail[0]?.text.startsWith(' ')) return [head, splitAt(tail, 1)[1]];
   const text = textOf(head);
-  const cells = cellsOf(text.slice(0, Math.max(text.lastIndexOf(' '), text.lastIndexOf('/')) + 1));
+  const cells = cellsOf(text.slice(0, Math.max(text.lastIndexOf(' '), text.search(LAST_SLASH_IN_PATH)) + 1));
   if (cells > width / 3) return splitAt(line, cells);
   // One character can be wider than the room, and must still move on.
   return head.length > 0 ? [head, tail] : breakAt(line, width + 1);

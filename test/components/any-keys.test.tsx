@@ -85,3 +85,11 @@ test('wrapping loses nothing but spaces, and every row fits', () => {
   });
   fc.assert(property, SEED);
 });
+
+test('a slash command is not broken after its slash', () => {
+  const rows = wrapped([{ text: 'For another base: /codebase branch' }], 20, 0);
+  expect(rows.map((line) => paint(line, { width: 20, colour: false }).trim())).toEqual([
+    'For another base:',
+    '/codebase branch',
+  ]);
+});

@@ -1,5 +1,6 @@
 import { childOf, foldersAbove, pathsWithin } from '../../../src/base/paths.js';
 import type { ProjectFiles } from '../../../src/files/project-files.js';
+import type { CodeIndex } from '../../../src/store/code-index.js';
 
 export interface Contents {
   /** Paths, each list in the order of the screen. */
@@ -14,8 +15,12 @@ const NOT_TEXT =
 export class Folders {
   readonly #contents = new Map<string, Contents>();
   readonly #totals = new Map<string, { files: number; bytes: number }>();
+  #totalsKnowIndex = false;
 
-  constructor(private readonly files: ProjectFiles) {
+  constructor(
+    private readonly files: ProjectFiles,
+    private readonly index: CodeIndex,
+  ) {
     files.on('change', ({ added, changed, removed }) => {
       for (const path of [...added, ...removed]) for (const folder of foldersAbove(path)) this.#contents.delete(folder);
       for (const path of [...added, ...changed, ...removed]) {
@@ -35,6 +40,8 @@ export class Folders {
 
   /** Of everything below it. */
   totalsOf(folder: string): { files: number; bytes: number } {
+    if (this.index.ready && !this.#totalsKnowIndex) this.#totals.clear();
+    this.#totalsKnowIndex = this.index.ready;
     const known = this.#totals.get(folder);
     if (known) return known;
     const { folders, files } = this.#contents.get(folder) ?? this.#list(folder);
@@ -47,9 +54,10 @@ export class Folders {
     return totals;
   }
 
-  /** Undefined for what is plainly not text. The name decides, so that no file is read for an estimate. */
+  /** Undefined for what is not text. The name or the index tells, so that no file is read for an estimate. */
   textBytesOf(path: string): number | undefined {
-    return NOT_TEXT.test(path) ? undefined : this.files.entries.get(path)?.size;
+    const isBinary = NOT_TEXT.test(path) || (this.index.ready && this.index.records.get(path)?.problem === 'binary');
+    return isBinary ? undefined : this.files.entries.get(path)?.size;
   }
 
   #list(folder: string): Contents {

@@ -35,7 +35,7 @@ export class Project {
     readonly session: Session,
     readonly mode: Mode,
   ) {
-    this.folders = new Folders(workspace.files);
+    this.folders = new Folders(workspace.files, workspace.index);
     workspace.files.on('change', ({ added, changed }) => {
       const files = new Set([...added, ...changed, ...this.#recentFiles]);
       this.#recentFiles = [...files].filter((path) => workspace.files.entries.has(path)).slice(0, RECENT_FILES);

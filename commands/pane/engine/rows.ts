@@ -78,7 +78,10 @@ export class Rows {
     const wanted = pickFor({ kind: 'fragment', path, fragment });
     const pick = wanted && this.marks.pickLike(wanted);
     const row: Row = { id, label: fragment, kind: 'symbol', usual: 'whole', ...this.marks.ofFragment(path, fragment) };
-    return { ...row, ...this.#outcomeOf(pick), note: pick?.dependencyOf && 'dependency' };
+    const outcome = this.#outcomeOf(pick);
+    // A pick whose text goes out with something around it adds nothing, but it is not empty.
+    if (outcome.tokens === 0 && !outcome.reducedTo) return row;
+    return { ...row, ...outcome, note: pick?.dependencyOf && 'dependency' };
   }
 
   group(wanted: Pick): Row {

@@ -43,6 +43,21 @@ async function openEngine(files) {
 }
 
 describe('rows', () => {
+  test('estimates leave out binaries, whatever their names', async () => {
+    const pane = await openEngine({ 'a/one.ts': CART, 'a/model.dat': '\0\x01'.repeat(9000), 'a/logo.png': 'x' });
+    await pane.look({ branches: ['', 'a/'] });
+    await expect.poll(() => pane.rows('a/')?.map(({ tokens }) => tokens > 0)).toEqual([false, false, true]);
+    expect(pane.rows('')[0].tokens).toBe(pane.rows('a/')[2].tokens);
+  });
+
+  test('a picked symbol in a whole file keeps its size', async () => {
+    const pane = await openEngine({ 'one.ts': CART });
+    await pane.act({ kind: 'command', line: '/codebase enable one.ts one.ts#Cart' });
+    await pane.look({ branches: ['', 'one.ts'] });
+    await expect.poll(() => pane.rows('')[0].estimated).toBeUndefined();
+    await expect.poll(() => pane.rows('one.ts')?.[0].tokens).toBeGreaterThan(0);
+  });
+
   test('a folder is marked by what picks it, and not by its files happening to be picked', async () => {
     const pane = await openEngine({ 'a/one.ts': CART, 'b/one.ts': CART, 'b/two.md': 'x\n', 'c/one.ts': CART });
     await pane.act({ kind: 'command', line: '/codebase enable a/one.ts b/*' });
