@@ -14,7 +14,7 @@ export async function run(invocation: Invocation): Promise<Report> {
   const { tokens } = await session.context();
   return {
     json: { budget: session.budget, tokens },
-    text: `${session.budget}${session.budget === 0 ? ' (no limit)' : ''} tokens, ${grouped(tokens)} in use`,
+    text: `${session.budget === 0 ? 'No limit' : `${grouped(session.budget)} tokens`}, ${grouped(tokens)} in use`,
   };
 }
 

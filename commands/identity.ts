@@ -9,6 +9,8 @@ import type { Workspace } from '../src/workspace/workspace.js';
 import type { Invocation, Report } from './invocation.js';
 import { aligned } from './output.js';
 
+const NO_FILES = 'No identity files. Write one with `codebase-tui identity set SOUL.md`.';
+
 export async function run(invocation: Invocation): Promise<Report> {
   const [action = 'list', name] = invocation.args;
   const workspace = await invocation.workspace();
@@ -25,11 +27,13 @@ export async function run(invocation: Invocation): Promise<Report> {
     ]);
     return {
       json: { files },
-      text: aligned(rows) || 'No identity files. Write one with `codebase-tui identity set SOUL.md`.',
+      text: aligned(rows) || NO_FILES,
     };
   }
-  if (action === 'show' && name === undefined)
-    return { json: { text: identity.getPromptInjection(), files }, text: identity.getPromptInjection() };
+  if (action === 'show' && name === undefined) {
+    const text = identity.getPromptInjection();
+    return { json: { text, files }, text, warnings: files.length === 0 ? [NO_FILES] : [] };
+  }
   if (name === undefined)
     throw new UsageError(`identity ${action} needs a name. Give one of ${identity.fileNames.join(', ')}.`);
   if (action === 'set') return set(workspace, name);

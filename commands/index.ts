@@ -1,4 +1,4 @@
-import { abbreviated, counted, listed } from '../src/base/wording.js';
+import { counted, listed, roughlyCounted } from '../src/base/wording.js';
 import type { Invocation, Report } from './invocation.js';
 
 export async function run(invocation: Invocation): Promise<Report> {
@@ -12,7 +12,7 @@ export async function run(invocation: Invocation): Promise<Report> {
   const lines = code.reduce((sum, { loc }) => sum + loc, 0);
   return {
     json: { files: records.length, parsed: code.length - unparsed.length, lines, unparsed, bytes: index.storage.bytes },
-    text: `The index is up to date: ${counted(records.length, 'file')}, ${abbreviated(lines)} lines of code.`,
+    text: `The index is up to date: ${counted(records.length, 'file')}, ${roughlyCounted(lines, 'line')} of code.`,
     warnings:
       unparsed.length > 0
         ? [

@@ -8,7 +8,7 @@ export async function run(invocation: Invocation): Promise<Report> {
   if (!json.success) return { json, text: '', warnings: [json.error], exitCode: 1 };
   const items = [json, ...(json.overloads ?? [])].map(
     ({ kind, name, start_line, end_line, source }) =>
-      `${printable(`${json.file}:${start_line}-${end_line} ${kind} ${name}`)}\n${source}`,
+      `${printable(`${json.file}:${start_line}${end_line > start_line ? `-${end_line}` : ''} ${kind} ${name}`)}\n${source}`,
   );
   return {
     json,

@@ -15,6 +15,11 @@ export function abbreviated(count: number): string {
   return `${Number(scaled.toFixed(scaled < 100 ? 1 : 0))}${unit}`;
 }
 
+/** `1 line`, `18.2k lines`. */
+export function roughlyCounted(count: number, singular: string): string {
+  return `${abbreviated(count)} ${singular}${count === 1 ? '' : 's'}`;
+}
+
 /** The first `most` items, then how many more there are. */
 export function listed(items: readonly string[], most: number): string {
   const shown = items.slice(0, most).join(', ');

@@ -40,7 +40,7 @@ export function notesOf({
   const most = budget === 0 ? 20 : Math.min(20, Math.floor(budget / 400));
   const some = (items: string[], limit: number): string =>
     limit === 0
-      ? grouped(items.length)
+      ? counted(items.length, 'item')
       : listed(
           items
             .slice(0, limit)
@@ -53,7 +53,7 @@ export function notesOf({
     return items.length > 0 ? [`${grouped(items.length)} to ${to}${names}`] : [];
   };
   const steps = [
-    ...step(toExcerpt, 'its start'),
+    ...step(toExcerpt, 'an excerpt from the start'),
     ...step(toMap, 'map'),
     ...step(toTree, 'path'),
     ...(toFolder > 0 ? [`${counted(toFolder, 'file')} to a line for the folder`] : []),

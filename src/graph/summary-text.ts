@@ -1,5 +1,5 @@
 import { printable } from '../base/printable.js';
-import { abbreviated, counted, grouped, shortened } from '../base/wording.js';
+import { counted, grouped, roughlyCounted, shortened } from '../base/wording.js';
 import type { GraphSummary } from './summary.js';
 
 /** Judged roughly, as loading the tokenizer would double the time of a warm `graph summary`. */
@@ -41,7 +41,7 @@ function withRoom(
     ...more(totals.modules, room).map((rest) => `- ${rest}`),
   ];
   const lines = [
-    `${counted(totals.files, 'file')} (${grouped(totals.source)} source, ${grouped(totals.tests)} test), ${abbreviated(totals.lines)} lines of code${mix && `: ${mix}`}`,
+    `${counted(totals.files, 'file')} (${grouped(totals.source)} source, ${grouped(totals.tests)} test), ${roughlyCounted(totals.lines, 'line')} of code${mix && `: ${mix}`}`,
     [
       counted(totals.edges, 'import edge'),
       counted(totals.unresolved, 'unresolved import'),

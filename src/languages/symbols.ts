@@ -20,8 +20,8 @@ export function placeSymbols(symbols: readonly CodeSymbol[], parent?: PlacedSymb
 }
 
 /**
- * The symbols at a dotted path: several when the name is overloaded. `::` counts as a dot, and leading parts
- * such as a namespace may be left off.
+ * The symbols at a dotted path: several when the name is overloaded. `::` and `#` count as a dot, and
+ * leading parts such as a namespace may be left off.
  */
 export function symbolsAt(symbols: readonly CodeSymbol[], nodePath: string): PlacedSymbol[] {
   const wanted = dotted(nodePath);
@@ -37,10 +37,10 @@ export function declarationsAt(symbols: readonly CodeSymbol[], nodePath: string,
   if (names.length === 1) return found;
   if (names.length > 1)
     throw new UserError(`"${nodePath}" is ambiguous in ${file}: ${listed(names, 10)}. Give one of these.`);
-  const close = didYouMean(
-    nodePath,
-    placeSymbols(symbols).map((placed) => placed.nodePath),
-  );
+  const all = placeSymbols(symbols).map((placed) => placed.nodePath);
+  const depth = dotted(nodePath).split('.').length;
+  const endings = all.map((path) => path.split('.').slice(-depth).join('.'));
+  const close = didYouMean(nodePath, all) || didYouMean(dotted(nodePath), endings);
   throw new UserError(
     `${file} has no symbol "${nodePath}".${close || ' See its outline for the symbols that it has.'}`,
   );
@@ -66,5 +66,5 @@ export function topLevel(symbols: readonly CodeSymbol[]): CodeSymbol[] {
 }
 
 function dotted(nodePath: string): string {
-  return nodePath.replaceAll('::', '.').replaceAll('\\', '.');
+  return nodePath.replace(/::|\\|(?<=\w)#/g, '.');
 }

@@ -402,3 +402,8 @@ test('depth follows callers and callees, through recursion too, and edits show a
   project.write({ 'a.ts': 'function low() {}\n' });
   expect((await tools.callers('low')).callers).toEqual([]);
 });
+
+test("a call that leaves the project keeps its language's word for the instance", async () => {
+  const { tools } = await openProject({ 'a.py': 'class Log:\n    def add(self):\n        self.rows.append(1)\n' });
+  expect(calleesText(await tools.callees('add'))).toContain('not declared in the project: self.rows.append');
+});

@@ -121,3 +121,22 @@ test('a slow pipe gets every byte, and one that closes early ends the command qu
   expect(project.sh(`${command} | (sleep 1; cksum)`)).toBe(project.sh(`${command} > out.json; cksum < out.json`));
   expect(project.sh(`set -o pipefail; ${command} 2>&1 | head -1`)).toBe('{\n');
 });
+
+test('search runs from the built command', () => {
+  expect(makeProject(FILES).ok('search', 'return 0')).toMatch(/1 match.*Cart\.total/s);
+});
+
+test('a broken tsconfig is reported although nothing imports anything', () => {
+  const project = makeProject({ 'tsconfig.json': '{ broken', 'a.ts': 'export const v = 1;\n' });
+  expect(project.run('graph')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('1 line of code'),
+    stderr: expect.stringContaining('tsconfig.json: it is not valid JSON'),
+  });
+});
+
+test('item takes a name as its language writes it, and offers close names below a namespace', () => {
+  const project = makeProject({ 'job.rb': 'module Queue\n  class Job\n    def start\n    end\n  end\nend\n' });
+  expect(project.json('item', 'job.rb', 'Queue::Job#start')).toMatchObject({ name: 'start', start_line: 3 });
+  expect(project.run('item', 'job.rb', 'Job.strat').stderr).toContain('Did you mean Job.start?');
+});

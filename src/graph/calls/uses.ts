@@ -17,6 +17,7 @@ export interface Use extends Reach {
 
 /** A name that is matched only by its spelling is worth following to this many declarations. */
 const MOST_NAMESAKES = 3;
+const SAYS_SELF = new Set(['python', 'ruby', 'rust']);
 
 export function isCall({ kind }: { kind: Reference['kind'] }): boolean {
   return kind === 'call' || kind === 'new';
@@ -87,7 +88,7 @@ export function callsIn(names: Names, caller: Declaration): { calls: Use[]; exte
     const resolved = found.filter(({ certainty }) => certainty === 'resolved');
     const kept = found.length - resolved.length > MOST_NAMESAKES ? resolved : found;
     calls.push(...kept);
-    if (kept.length === 0) (found.length > 0 ? unresolved : external).add(writtenAs(reference));
+    if (kept.length === 0) (found.length > 0 ? unresolved : external).add(writtenAs(reference, file.family));
   }
   return { calls, external: [...external], unresolved: [...unresolved] };
 }
@@ -108,6 +109,8 @@ function placed(file: SourceFile, { line, kind }: Reference, target: Declaration
   return { path: file.path, line, kind, user: file.at(line), target, ...reach };
 }
 
-function writtenAs({ name, receiver }: Reference): string {
-  return receiver === undefined ? name : `${receiver === '?' ? '' : receiver}.${name}`;
+function writtenAs({ name, receiver }: Reference, family: string): string {
+  if (receiver === undefined) return name;
+  const own = SAYS_SELF.has(family) ? receiver.replace(/^this\b/, 'self') : receiver;
+  return `${own === '?' ? '' : own}.${name}`;
 }
