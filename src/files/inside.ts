@@ -4,6 +4,9 @@ import { UserError } from '../base/errors.js';
 
 /** An absolute path as seen from the root, with `/`. It may lead out of the root. */
 export function fromRoot(root: string, absolute: string): string {
+  // Every file that is read comes through here, and `relative` is slow.
+  if (sep === '/' && absolute.startsWith(`${root}/`) && !/\/\.{0,2}(\/|$)/.test(absolute))
+    return absolute.slice(root.length + 1);
   return relative(root, absolute).split(sep).join('/');
 }
 

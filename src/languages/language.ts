@@ -16,7 +16,11 @@ export interface Language {
   isTest(path: string): boolean;
   /** Whether this source file only configures a tool, as `setup.py` does. */
   isConfig?(path: string): boolean;
+  /** Its parser is a tree-sitter grammar. */
+  usesGrammar?: boolean;
   loadParser(): Promise<Parser>;
+  /** Loads what resolving is slow to load. A long run calls it in the resolver's thread while it is still parsing. */
+  preloadResolver?(): Promise<void>;
   loadResolver(): Promise<(project: Project) => Resolver>;
 }
 

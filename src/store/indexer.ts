@@ -1,5 +1,7 @@
 import { availableParallelism } from 'node:os';
+import { announceGrammarBytes } from '../base/v8-flags.js';
 import type { ProjectFiles } from '../files/project-files.js';
+import { languageOf } from '../languages/detect.js';
 import type { TermsRequest } from './jobs.js';
 import type { LinkedFile } from './linker.js';
 import { WorkerPool } from './pool.js';
@@ -29,6 +31,7 @@ export class Indexer {
   async parse(tables: Tables, requests: readonly ScanRequest[], onProgress: OnProgress): Promise<void> {
     const batches = this.#batchesOf(requests);
     const pool = requests.length > BATCH.files ? this.#bulk : this.quick;
+    if (pool === this.#bulk) this.#prepareLongRun(requests);
     let done = 0;
     // Two batches for each worker, so that none waits while this thread stores.
     const lanes = Array.from({ length: pool.size * 2 }, async () => {
@@ -52,7 +55,7 @@ export class Indexer {
     const { project, linked } = tables.meta();
     const all = project !== linked;
     const ids = tables.idsToLink(all);
-    if (ids.length === 0 && !all) return;
+    if (ids.length === 0 && !all) return this.#resolver.retireWhenIdle();
     this.#resolver.hold();
     try {
       await this.#setProject(tables, project);
@@ -108,6 +111,20 @@ export class Indexer {
 
   async close(): Promise<void> {
     await Promise.all([this.quick.close(), this.#bulk.close(), this.#resolver.close()]);
+  }
+
+  #prepareLongRun(requests: readonly ScanRequest[]): void {
+    const ids = new Set<string>();
+    let grammarBytes = 0;
+    for (const { path } of requests) {
+      const language = languageOf(path);
+      if (language) ids.add(language.id);
+      if (language?.usesGrammar) grammarBytes += this.files.entries.get(path)?.size ?? 0;
+    }
+    announceGrammarBytes(grammarBytes);
+    // A failure will show again when the imports are resolved.
+    this.#resolver.run('preloadResolvers', [...ids]).catch(() => undefined);
+    this.#resolver.hold();
   }
 
   async #setProject(tables: Tables, project: number): Promise<void> {

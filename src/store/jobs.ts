@@ -1,5 +1,6 @@
 import { digest } from '../base/digest.js';
 import { readText } from '../files/read.js';
+import { languageById } from '../languages/detect.js';
 import { type LinkedFile, Linker, type LinkRequest } from './linker.js';
 import type { ProjectLinks } from './records.js';
 import { type ScannedFile, type ScanRequest, scanFile } from './scan-file.js';
@@ -23,6 +24,10 @@ export const JOBS = {
       beat();
     }
     return scanned;
+  },
+
+  async preloadResolvers(ids: string[]): Promise<void> {
+    for (const id of ids) await languageById(id)?.preloadResolver?.();
   },
 
   /** The links that follow are resolved against this project. */

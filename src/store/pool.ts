@@ -2,6 +2,7 @@ import type { Worker } from 'node:worker_threads';
 import { LIMITS } from '../base/limits.js';
 import { distFile } from '../base/package-files.js';
 import { TIMING } from '../base/timing.js';
+import { optimizeLate } from '../base/v8-flags.js';
 import type { JobInput, JobName, JobOutput } from './jobs.js';
 
 interface Job {
@@ -22,13 +23,20 @@ interface Thread {
 export class WorkerLostError extends Error {}
 
 export interface PoolOptions {
-  /** For long runs: more room for garbage, and a lower priority than the pane's keys and the user's agent. */
+  /** For long runs: more room for garbage, and less eager optimizing. */
   bulk?: boolean;
 }
 
 /** What a worker is started with. */
 export interface WorkerSettings extends PoolOptions {
   heartbeat: Int32Array;
+}
+
+export const IN_BACKGROUND = 'codebase-tui: in background';
+
+/** From now on, long runs give way to the pane's keys and to the user's agent. */
+export function runInBackground(): void {
+  process.getBuiltinModule('node:worker_threads').setEnvironmentData(IN_BACKGROUND, true);
 }
 
 /** Room for source that nests deeply. Only the pages that are touched cost memory. */
@@ -139,6 +147,7 @@ export class WorkerPool {
     clearInterval(thread.watchdog);
     if (error) thread.job?.reject(error);
     this.#dispatch();
+    if (this.options.bulk && !this.running) optimizeLate(false);
     await thread.worker.terminate();
   }
 }

@@ -1,14 +1,17 @@
 // The entry of an index worker. A job that throws ends the thread, which the pool reports and replaces.
 import { getPriority, setPriority } from 'node:os';
-import { parentPort, workerData } from 'node:worker_threads';
+import { getEnvironmentData, parentPort, workerData } from 'node:worker_threads';
+import { optimizeLate } from '../base/v8-flags.js';
 import { JOBS, type JobName } from './jobs.js';
-import type { WorkerSettings } from './pool.js';
+import { IN_BACKGROUND, type WorkerSettings } from './pool.js';
 
 const BULK_NICENESS = 5;
 
 const { heartbeat, bulk } = workerData as WorkerSettings;
+if (bulk) optimizeLate(true);
 // Only on Linux does a priority belong to one thread rather than to the whole process.
-if (bulk && process.platform === 'linux') setPriority(Math.min(19, getPriority() + BULK_NICENESS));
+if (bulk && getEnvironmentData(IN_BACKGROUND) && process.platform === 'linux')
+  setPriority(Math.min(19, getPriority() + BULK_NICENESS));
 
 parentPort?.on('message', async ({ name, input }: { name: JobName; input: never }) => {
   try {

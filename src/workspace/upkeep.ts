@@ -11,6 +11,7 @@ import { ProjectWatcher } from '../files/watch.js';
 import { watchFiles } from '../files/watch-files.js';
 import type { IdentityManager } from '../identity/manager.js';
 import { languageOf } from '../languages/detect.js';
+import { runInBackground } from '../store/pool.js';
 import type { Session } from './session.js';
 import type { Workspace } from './workspace.js';
 
@@ -40,6 +41,7 @@ export class Upkeep {
 
   async start(): Promise<void> {
     const { workspace } = this;
+    runInBackground();
     await workspace.scan();
     workspace.files.on('change', ({ added, removed }) => {
       this.#coverageInDoubt ||= added.length + removed.length > 0;

@@ -6,6 +6,7 @@ export const php: Language = {
   interpreters: ['php'],
   isTest: (path) => /(^|\/)([Tt]ests?|spec)\/|[a-z\d](Test|Cest|Spec)\.php$/.test(path),
   isConfig: (path) => /^config\/[a-z][^A-Z]*$|(^|\/)(rector|ecs|wp-config|\.php-cs-fixer(\.dist)?)\.php$/.test(path),
+  usesGrammar: true,
   loadParser: async () => (await import('./parser.js')).loadPhpParser(),
   loadResolver: async () => (await import('./resolver.js')).createPhpResolver,
 };

@@ -6,6 +6,7 @@ export const python: Language = {
   interpreters: ['python', 'pypy', 'uv'],
   isTest: (path) => /(^|\/)(tests?\/|(test_[^/]*|[^/]*_test|tests|conftest)\.py$)/.test(path),
   isConfig: (path) => /(^|\/)(setup|noxfile|gunicorn\.conf|docs?\/(source\/)?conf)\.py$/.test(path),
+  usesGrammar: true,
   loadParser: async () => (await import('./parser.js')).loadPythonParser(),
   loadResolver: async () => (await import('./resolver.js')).createPythonResolver,
 };

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type * as TreeSitter from 'web-tree-sitter';
 import { distFile, loadDependency } from '../../base/package-files.js';
+import { tuneForGrammars } from '../../base/v8-flags.js';
 import { Source } from './source.js';
 import { SyntaxNode } from './syntax-node.js';
 
@@ -50,10 +51,7 @@ export async function loadGrammar(name: string, disguise?: (text: string) => str
 }
 
 async function startRuntime(): Promise<typeof TreeSitter> {
-  // After Node 20, V8's optimizing compiler takes hundreds of megabytes for one grammar. The baseline one is enough.
-  if (Number.parseInt(process.versions.node, 10) > 20) {
-    process.getBuiltinModule('node:v8').setFlagsFromString('--no-wasm-tier-up --no-wasm-dynamic-tiering');
-  }
+  tuneForGrammars();
   const treeSitter = loadDependency<typeof TreeSitter>('web-tree-sitter');
   await treeSitter.Parser.init();
   return treeSitter;

@@ -8,5 +8,6 @@ export const typescript: Language = {
   isTest,
   isConfig,
   loadParser: async () => (await import('./parser/parse.js')).parseScript,
+  preloadResolver: async () => void (await import('./resolver/compiler.js')).loadCompiler(),
   loadResolver: async () => (await import('./resolver/resolver.js')).createResolver,
 };

@@ -19,7 +19,7 @@ export interface Request {
   runs?: boolean;
 }
 
-let ts: typeof TypeScript | undefined;
+let compiler: typeof TypeScript | undefined;
 
 /** TypeScript's own module resolution, over a disk that holds the project's files and nothing installed. */
 export class Compiler {
@@ -32,7 +32,7 @@ export class Compiler {
   ) {}
 
   resolve({ specifier, from, config, requires, runs }: Request): string | undefined {
-    ts ??= loadDependency<typeof TypeScript>('typescript');
+    const ts = loadCompiler();
     const { ModuleKind, ModuleResolutionKind } = ts;
     // A bundler accepts all that the stricter modes do, and an import that they would reject still means that file.
     const mode = { module: ModuleKind.Preserve, moduleResolution: ModuleResolutionKind.Bundler };
@@ -98,4 +98,9 @@ function optionsOf(config: Config | undefined): TypeScript.CompilerOptions {
 
 function seen(path: string): string {
   return path === '' ? ROOT : `${ROOT}/${path}`;
+}
+
+export function loadCompiler(): typeof TypeScript {
+  compiler ??= loadDependency<typeof TypeScript>('typescript');
+  return compiler;
 }
