@@ -10,11 +10,14 @@ import { section } from './entries.js';
 
 const MOST_CYCLES = 100;
 
-export function graphView(graph: ImportGraph): View['graph'] {
+/** `warnings` counts what may have cost the graph edges, such as a config that cannot be read. */
+export function graphView(graph: ImportGraph, warnings: number): View['graph'] {
   const summary = summarise(graph);
+  const doubts: Line[] = warnings > 0 ? [[toned('warn', `${counted(warnings, 'warning')}. Press ! to read.`)]] : [];
   const { totals, entryPoints, mostImported, modules, types, languages } = summary;
   const entries = [
     { line: totalsLine(summary) },
+    ...doubts.map((line) => ({ line })),
     { line: importsLine(summary) },
     { line: joined(languages.map(({ language, files }) => [plain(language), dim(` ${grouped(files)}`)])) },
     ...section(
@@ -35,6 +38,7 @@ export function graphView(graph: ImportGraph): View['graph'] {
   ];
   const brief = [
     totalsLine(summary),
+    ...doubts,
     labelled(
       'entry',
       entryPoints.slice(0, 4).map(({ path }) => path),

@@ -119,7 +119,7 @@ export class Views {
     // Half way through a run the graph would be neither the old one nor the new.
     if (this.project.mode === 'select' || (index.progress && this.#posted.graph)) return;
     const graph = await index.recovering(() => this.project.graph()).catch(() => undefined);
-    this.#show({ graph: graph ? graphView(graph) : withoutGraph(this.project.workspace) });
+    this.#show({ graph: graph ? graphView(graph, index.warnings.length) : withoutGraph(this.project.workspace) });
   }
 
   async #find(query: string): Promise<Found> {

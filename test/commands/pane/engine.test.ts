@@ -137,3 +137,8 @@ describe('find', () => {
     await expect.poll(() => pane.view.found.matches.map(({ row }) => row.label)).toEqual(['sum.ts#grandTotal']);
   });
 });
+
+test('the graph panel points to a config that cannot be read', async () => {
+  const pane = await openEngine({ 'tsconfig.json': '{ broken', 'one.ts': CART });
+  await expect.poll(() => JSON.stringify(pane.view.graph.brief)).toContain('1 warning. Press ! to read.');
+});
