@@ -31,7 +31,12 @@ export function createRubyResolver(project: Project): Resolver {
     // Test runners add their own folder.
     const testFolders = lineageOf(folder).filter((above) => /^(?:tests?|spec)$/.test(nameOf(above)));
     const besideTests = testFolders.map((tests) => childOf(folderOf(tests), 'lib'));
-    return [...testFolders, ...installedWith(homeOf(folder)).flatMap(({ loadPath }) => loadPath), ...besideTests];
+    // A library without a gemspec still requires its own files from its `lib`.
+    const ownLib = lineageOf(folder)
+      .filter((above) => nameOf(above) === 'lib')
+      .slice(0, 1);
+    const installed = installedWith(homeOf(folder)).flatMap(({ loadPath }) => loadPath);
+    return [...testFolders, ...installed, ...besideTests, ...ownLib];
   });
 
   function findIn(folders: readonly string[], feature: string): string | undefined {

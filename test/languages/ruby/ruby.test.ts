@@ -123,3 +123,12 @@ test('a constant loads its file in a Rails application, and nowhere else', async
     'app/controllers/admin/users_controller.rb -> app/models/concerns/api_key.rb (dynamic)',
   ]);
 });
+
+test('a library without a gemspec finds its own files', async () => {
+  const { edges } = await link({
+    'tools/lib/report.rb': 'require "report/table"\nrequire "json"\n',
+    'tools/lib/report/table.rb': '',
+    'tools/other/json.rb': '',
+  });
+  expect(edges).toEqual(['tools/lib/report.rb -> tools/lib/report/table.rb']);
+});
