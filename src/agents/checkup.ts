@@ -52,6 +52,7 @@ function outdatedFiles(root: string, agent: Agent, session: string): string | un
 function progressOf(root: string, { name, advice }: Agent, { state, waiting }: AgentStatus): string {
   if (state === 'ready') return 'It reads context.md at each prompt.';
   if (state === 'sent') return 'The current revision is sent.';
-  if (waiting > 0) return `${counted(waiting, 'part')} did not fit with the last prompt. A lower budget would.`;
+  if (waiting > 0)
+    return `${counted(waiting, 'part')} did not fit with the last prompt. Lower the budget, or pick less.`;
   return latestRecord(root, name) ? 'The current revision is pending.' : `No hook has run yet. ${advice[0]}`;
 }

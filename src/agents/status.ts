@@ -45,7 +45,7 @@ export function connectableAgents(root: string): string[] {
 export async function connectDetected(root: string, session: string): Promise<{ ok: boolean; message: string }> {
   const agents = unconnected(root);
   const [first] = agents;
-  if (!first) return { ok: false, message: 'No agent left to connect was found. Run codebase-tui connect AGENT.' };
+  if (!first) return { ok: false, message: 'No unconnected agent was found. Run codebase-tui connect AGENT.' };
   const failures: string[] = [];
   for (const agent of agents) {
     await connectAgent(root, agent, { session }).catch((error) => failures.push(`${agent.name}: ${messageOf(error)}`));

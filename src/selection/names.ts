@@ -88,6 +88,8 @@ async function fragmentIn(path: string, fragment: string, { symbolIn, linesIn }:
   if (lines) {
     const { start, end } = lines;
     const total = linesIn(path);
+    if (total === 0)
+      throw new UserError(`${path} has no lines to pick: it is empty, withheld or not text. Pick the file itself.`);
     if (start < 1 || end < start || start > total) {
       throw new UserError(
         `${path}#${fragment} is no range in a file of ${counted(total, 'line')}. Give it as #L1-${Math.max(1, total)}, first line first.`,

@@ -140,3 +140,8 @@ test('item takes a name as its language writes it, and offers close names below 
   expect(project.json('item', 'job.rb', 'Queue::Job#start')).toMatchObject({ name: 'start', start_line: 3 });
   expect(project.run('item', 'job.rb', 'Job.strat').stderr).toContain('Did you mean Job.start?');
 });
+
+test('a range of a withheld file is refused with the cause', () => {
+  const { status, stderr } = makeProject({ '.env': 'MODE=test\n' }).run('enable', '.env#L1');
+  expect([status, stderr]).toEqual([1, expect.stringContaining('withheld')]);
+});
