@@ -11,7 +11,7 @@ import { Script } from 'node:vm';
 export function addCodeCache(path) {
   const stem = path.replace(/\.cjs$/, '');
   // Code from a cache cannot use import(), so the loader lends its own.
-  const body = readFileSync(path, 'utf8').replaceAll('import("./', '$import("./');
+  const body = readFileSync(path, 'utf8').replace(/(?<![\w$.])import\((?=")/g, '$$import(');
   const source = `(function(module,exports,require,__dirname,$import){${body}\n})`;
   setFlagsFromString('--no-lazy');
   const script = new Script(source);

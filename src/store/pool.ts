@@ -41,7 +41,7 @@ export function runInBackground(): void {
 
 /** Room for source that nests deeply. Only the pages that are touched cost memory. */
 const STACK_MB = 256;
-const YOUNG_GENERATION_MB = { bulk: 96, other: 12 };
+const YOUNG_GENERATION_MB = { bulk: 48, other: 12 };
 
 /** Worker threads that start on demand. An idle one never keeps the process alive. */
 export class WorkerPool {

@@ -23,6 +23,6 @@ export async function outlineIn(
 ): Promise<Outline | { problem?: string }> {
   const [{ parsed, summary } = {}] = await scanIn(pool, root, [request]);
   return parsed
-    ? { ...unpackOutline(parsed.outline), imports: JSON.parse(parsed.imports) }
+    ? Object.assign(unpackOutline(parsed.outline), { imports: JSON.parse(parsed.imports) })
     : { problem: summary?.problem };
 }

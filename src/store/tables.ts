@@ -113,13 +113,9 @@ export class Tables {
       'SELECT outline, list, resolutions FROM files JOIN outlines USING (id) JOIN imports USING (id) WHERE path = ?',
       path,
     );
-    return (
-      row && {
-        ...unpackOutline(row.outline),
-        imports: JSON.parse(row.list),
-        resolutions: JSON.parse(row.resolutions ?? '[]'),
-      }
-    );
+    if (!row) return undefined;
+    const links = { imports: JSON.parse(row.list), resolutions: JSON.parse(row.resolutions ?? '[]') };
+    return Object.assign(unpackOutline(row.outline), links);
   }
 
   /** Each of the files with the names that it declares, one a line. */
