@@ -41,6 +41,8 @@ export function runInBackground(): void {
 
 /** Room for source that nests deeply. Only the pages that are touched cost memory. */
 const STACK_MB = 256;
+/** Several times what the largest file takes. Under V8's default of gigabytes, garbage is left to pile up. */
+const OLD_GENERATION_MB = 768;
 const YOUNG_GENERATION_MB = { bulk: 48, other: 12 };
 
 /** Worker threads that start on demand. An idle one never keeps the process alive. */
@@ -125,6 +127,7 @@ export class WorkerPool {
       execArgv: [],
       resourceLimits: {
         stackSizeMb: STACK_MB,
+        maxOldGenerationSizeMb: OLD_GENERATION_MB,
         maxYoungGenerationSizeMb: YOUNG_GENERATION_MB[this.options.bulk ? 'bulk' : 'other'],
       },
     });

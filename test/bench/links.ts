@@ -64,7 +64,9 @@ const results = [...parsed].flatMap(([from, { imports }]) =>
 const resolveSeconds = cpuSeconds() - started;
 
 const megabytes = (totals.characters / 1e6).toFixed(1);
-console.log(`${parsed.size} files, ${megabytes} MB, ${totals.references} references: ${totals.seconds.toFixed(1)} CPU s`);
+console.log(
+  `${parsed.size} files, ${megabytes} MB, ${totals.references} references: ${totals.seconds.toFixed(1)} CPU s`,
+);
 console.log(`${partial.length} partial ${partial.slice(0, Number(values.examples)).join(' ')}`);
 console.log(`${results.length} imports, implicit ones included: ${resolveSeconds.toFixed(2)} CPU s`);
 for (const status of ['resolved', 'external', 'unresolved']) {
@@ -84,7 +86,9 @@ function printCommonest(found: typeof results): void {
   const groups = new Map<string, string[]>();
   for (const { from, imported } of found)
     if (!groups.get(imported.specifier)?.push(from)) groups.set(imported.specifier, [from]);
-  for (const [specifier, files] of [...groups].sort(([, a], [, b]) => b.length - a.length).slice(0, Number(values.examples)))
+  for (const [specifier, files] of [...groups]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .slice(0, Number(values.examples)))
     console.log(`    ${files.length} ${specifier}, as in ${files[files.length >> 1]}`);
 }
 

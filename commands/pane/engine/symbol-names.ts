@@ -2,7 +2,7 @@ import type { CodeIndex } from '../../../src/store/code-index.js';
 import { folded, holdsInOrder, wordsOf } from './loose-match.js';
 
 /** Files read from the index in one turn. A larger project's names arrive over several, between keys. */
-const SLICE_FILES = 3000;
+const SLICE_FILES = 800;
 /** A generated header can declare 100,000 names. Past this many characters, only a whole name finds it. */
 const MOST_CHARACTERS_A_FILE = 8000;
 /** Above this many files a name must hold the word unbroken, as a loose scan of them all would be felt. */
