@@ -198,7 +198,8 @@ describe.skipIf(!HAS_TMUX)('with no key pressed', () => {
     project.ok('enable', 'README.md');
     const pane = await openPane(project);
     await pane.sees(/4 files/);
-    project.sh('rm .codebase/context.md && mkdir -p .codebase/context.md/in-the-way');
+    // The pane puts a deleted context file back, and can be quicker than mkdir.
+    project.sh('until mkdir -p .codebase/context.md/in-the-way 2>/dev/null; do rm -f .codebase/context.md; done');
     pane.press('Space');
     await pane.sees(/^.*\n! .*not saved/);
     project.sh('rm -r .codebase/context.md');
