@@ -2,15 +2,15 @@
 // a third of the CPU time for code that is finished before it pays. Flags belong to the process, not to a thread.
 
 const IS_NODE_20 = process.versions.node.startsWith('20.');
-/** Later versions have a quicker compiler in between, and no such flag. */
-const BYTECODE_BUDGET = { patient: 600_000, usual: 67_584 };
+/** Later versions have a quicker compiler in between, and need none of this. */
+const OPTIMIZER_FLAGS = {
+  thrifty: '--interrupt-budget=600000 --max-inlined-bytecode-size-cumulative=100',
+  usual: '--interrupt-budget=67584 --max-inlined-bytecode-size-cumulative=920',
+};
 
-/** Whether functions must run ten times as long as usual before they are optimized. */
+/** Whether functions must run ten times as long as usual before they are optimized, and then with little inlining. */
 export function optimizeLate(late: boolean): void {
-  if (IS_NODE_20)
-    process
-      .getBuiltinModule('node:v8')
-      .setFlagsFromString(`--interrupt-budget=${BYTECODE_BUDGET[late ? 'patient' : 'usual']}`);
+  if (IS_NODE_20) process.getBuiltinModule('node:v8').setFlagsFromString(OPTIMIZER_FLAGS[late ? 'thrifty' : 'usual']);
 }
 
 const GRAMMAR_BYTES = 'codebase-tui: grammar bytes';

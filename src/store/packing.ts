@@ -3,14 +3,18 @@ import type { Outline } from './records.js';
 
 export type BareOutline = Omit<Outline, 'imports'>;
 
+/** A reference without its keys, which would be most of its JSON. */
+type ReferenceRow = [name: string, kind: number, line: number, receiver?: string | null, receiverType?: string];
+
 const LENGTH_BYTES = 4;
+const KINDS: readonly Reference['kind'][] = ['call', 'new', 'type', 'value'];
 
 /**
  * As plain JSON, outlines take more room than the source that they describe. References are most of that and only
  * calls need them, so they are compressed apart, after the rest and its length.
  */
 export function packOutline({ references, ...rest }: BareOutline): Uint8Array {
-  const [head, tail] = [deflated(rest), deflated(references)];
+  const [head, tail] = [deflated(rest), deflated(references.map(rowOf))];
   const packed = new Uint8Array(LENGTH_BYTES + head.length + tail.length);
   new DataView(packed.buffer).setUint32(0, head.length);
   packed.set(head, LENGTH_BYTES);
@@ -26,10 +30,23 @@ export function unpackOutline(packed: Uint8Array): BareOutline {
   return {
     ...inflated<Omit<BareOutline, 'references'>>(bytes.subarray(LENGTH_BYTES, end)),
     get references(): Reference[] {
-      references ??= inflated<Reference[]>(bytes.subarray(end));
+      references ??= inflated<ReferenceRow[]>(bytes.subarray(end)).map(referenceOf);
       return references;
     },
   };
+}
+
+function rowOf({ name, kind, line, receiver, receiverType }: Reference): ReferenceRow {
+  const code = KINDS.indexOf(kind);
+  if (receiverType !== undefined) return [name, code, line, receiver ?? null, receiverType];
+  return receiver === undefined ? [name, code, line] : [name, code, line, receiver];
+}
+
+function referenceOf([name, code, line, receiver, receiverType]: ReferenceRow): Reference {
+  const reference: Reference = { name, kind: KINDS[code] as Reference['kind'], line };
+  if (typeof receiver === 'string') reference.receiver = receiver;
+  if (receiverType !== undefined) reference.receiverType = receiverType;
+  return reference;
 }
 
 function deflated(value: unknown): Buffer {
