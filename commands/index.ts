@@ -4,6 +4,7 @@ import type { Invocation, Report } from './invocation.js';
 export async function run(invocation: Invocation): Promise<Report> {
   const workspace = await (await invocation.workspace()).indexed();
   const { index } = workspace;
+  index.expectText();
   await workspace.refresh({ force: invocation.options.force });
   await index.updateText();
   const records = await index.recovering(() => [...index.records.values()]);

@@ -57,6 +57,11 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     return this.#updates.run();
   }
 
+  /** Says that `updateText` will follow, so that an `update` before it reads each file once for both. */
+  expectText(): void {
+    this.#indexer.expectsText = true;
+  }
+
   /** Does `update`, then the same for the text index, which only `suggest` needs. */
   async updateText(): Promise<void> {
     await this.update();

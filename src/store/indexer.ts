@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { byCodeUnit } from '../base/paths.js';
 import { announceGrammarBytes } from '../base/v8-flags.js';
 import type { ProjectFiles } from '../files/project-files.js';
 import { languageOf } from '../languages/detect.js';
@@ -10,7 +11,7 @@ import type { ScanRequest } from './scan-file.js';
 import { scanIn } from './scanner.js';
 import type { Tables } from './tables.js';
 import type { FileTerms } from './text/terms.js';
-import { updateTextIndex } from './text/text-index.js';
+import { TermsWriter, updateTextIndex } from './text/text-index.js';
 
 export type OnProgress = (progress: IndexProgress) => void;
 
@@ -19,6 +20,8 @@ const BATCH = { files: 48, bytes: 400_000, links: 400 };
 
 /** Fills the index through worker threads. Every batch is its own transaction, so an interrupted run resumes. */
 export class Indexer {
+  /** The text index will be asked for, so a long run fills it as it goes. */
+  expectsText = false;
   /** For a few files. It stays alive and never waits behind a long run, so a save or a pick is parsed at once. */
   readonly quick = new WorkerPool(1);
   readonly #bulk = new WorkerPool(Math.min(availableParallelism(), MOST_PARSERS), { bulk: true });
@@ -29,9 +32,11 @@ export class Indexer {
   constructor(private readonly files: ProjectFiles) {}
 
   async parse(tables: Tables, requests: readonly ScanRequest[], onProgress: OnProgress): Promise<void> {
-    const batches = this.#batchesOf(requests);
     const pool = requests.length > BATCH.files ? this.#bulk : this.quick;
+    const withTerms = this.expectsText && pool === this.#bulk;
+    const batches = this.#batchesOf(withTerms ? requests.map((request) => ({ ...request, withTerms })) : requests);
     if (pool === this.#bulk) this.#prepareLongRun(requests);
+    const terms = new TermsWriter(tables.database);
     let done = 0;
     // Two batches for each worker, so that none waits while this thread stores.
     const lanes = Array.from({ length: pool.size * 2 }, async () => {
@@ -40,6 +45,7 @@ export class Indexer {
         tables.write((meta) => {
           for (const file of scanned) tables.save(file, meta);
         });
+        terms.add(scanned);
         done += batch.length;
         onProgress({ phase: 'parsing', done, total: requests.length });
       }
@@ -48,6 +54,7 @@ export class Indexer {
     const outcomes = await Promise.allSettled(lanes);
     void this.#bulk.retire();
     for (const lane of outcomes) if (lane.status === 'rejected') throw lane.reason;
+    terms.flush();
   }
 
   /** Resolves the imports that changed, or all of them when files, manifests or what files provide did. */
@@ -138,9 +145,13 @@ export class Indexer {
     this.#resolverProject = { tables, project };
   }
 
+  /** Files of one language go together, so that a rare language's parser is loaded by one worker and not by all. */
   *#batchesOf(requests: readonly ScanRequest[]): Generator<ScanRequest[]> {
     let [batch, bytes]: [ScanRequest[], number] = [[], 0];
-    for (const request of requests) {
+    const byLanguage = requests
+      .map((request) => ({ request, language: languageOf(request.path)?.id ?? '' }))
+      .sort((a, b) => byCodeUnit(a.language, b.language));
+    for (const { request } of byLanguage) {
       batch.push(request);
       bytes += this.files.entries.get(request.path)?.size ?? 0;
       if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;

@@ -3,7 +3,7 @@ import { readText } from '../files/read.js';
 import { languageById } from '../languages/detect.js';
 import { type LinkedFile, Linker, type LinkRequest } from './linker.js';
 import type { ProjectLinks } from './records.js';
-import { type ScannedFile, type ScanRequest, scanFile } from './scan-file.js';
+import { namesOf, type ScannedFile, type ScanRequest, scanFile } from './scan-file.js';
 import { type FileTerms, termsOf } from './text/terms.js';
 
 export interface TermsRequest {
@@ -53,7 +53,7 @@ export const JOBS = {
     return files.map(({ path, hash, declared }) => {
       const read = readText(root, path);
       if (!('text' in read) || digest(read.text) !== hash) return undefined;
-      return termsOf(path, read.text, declared ? declared.split('\n') : []);
+      return termsOf(path, read.text, namesOf(declared));
     });
   },
 };

@@ -6,6 +6,7 @@ import { LIMITS } from '../base/limits.js';
 import { TIMING } from '../base/timing.js';
 import { msUntilSettled, stampOf } from '../files/entry.js';
 import { readText } from '../files/read.js';
+import type { Redaction } from '../files/secrets/gate.js';
 import { languageById, languageOf } from '../languages/detect.js';
 import { type CodeSymbol, isTypeKind } from '../languages/facts.js';
 import { countLines, type ParsedFile, parseFile } from '../languages/parse.js';
@@ -13,6 +14,7 @@ import { topLevel } from '../languages/symbols.js';
 import { kindOf } from './file-kind.js';
 import { packOutline } from './packing.js';
 import type { FileSummary } from './records.js';
+import { type FileTerms, termsOf } from './text/terms.js';
 
 export interface ScanRequest {
   path: string;
@@ -22,6 +24,8 @@ export interface ScanRequest {
   trusted?: boolean;
   /** Why an earlier try took its worker down. The file is then not parsed again. */
   crashed?: string;
+  /** Also cut the text into terms, which spares the text index a second read. */
+  withTerms?: boolean;
 }
 
 export interface ScannedFile {
@@ -32,6 +36,7 @@ export interface ScannedFile {
   /** Absent when the text is unchanged. */
   summary?: FileSummary;
   parsed?: StoredFacts;
+  terms?: FileTerms;
 }
 
 /** Facts as the index holds them. They are made ready here, so that the thread which stores them need not. */
@@ -49,31 +54,43 @@ export interface StoredFacts {
 const KEY_TYPES = 6;
 
 /** Reads and parses one file. Runs in a worker. */
-export async function scanFile(root: string, { path, knownHash, trusted, crashed }: ScanRequest): Promise<ScannedFile> {
+export async function scanFile(root: string, request: ScanRequest): Promise<ScannedFile> {
+  const { path, knownHash, trusted, withTerms } = request;
   const stamp = await settledStamp(`${root}/${path}`);
   const read = readText(root, path, { trusted });
   const hash = digest('text' in read ? read.text : `\0${read.problem}`);
   if (hash === knownHash) return { path, stamp, hash };
   if ('problem' in read)
     return { path, stamp, hash, summary: { kind: kindOf(path, undefined), loc: 0, problem: read.problem } };
+  const { summary, parsed } = await understand(request, read);
+  const terms = withTerms && summary.loc > 0 ? termsOf(path, read.text, namesOf(parsed?.declared)) : undefined;
+  return { path, stamp, hash, summary, parsed, terms };
+}
 
-  const language = languageOf(path, read.text);
-  const summary: FileSummary = { kind: kindOf(path, language), loc: countLines(read.text), language: language?.id };
-  if (!language) return { path, stamp, hash, summary };
-  const unparsed = (problem: string): ScannedFile => ({ path, stamp, hash, summary: { ...summary, problem } });
-  if (crashed) return unparsed(`not parsed: ${crashed}`);
-  if (read.text.length > LIMITS.parseBytes)
-    return unparsed(`not parsed: its size is over ${LIMITS.parseBytes >> 20} MiB`);
+/** The names in `StoredFacts.declared`. */
+export function namesOf(declared: string | undefined): string[] {
+  return declared ? declared.split('\n') : [];
+}
+
+async function understand(
+  { path, crashed }: ScanRequest,
+  { text, redactions }: { text: string; redactions: Redaction[] },
+): Promise<{ summary: FileSummary; parsed?: StoredFacts }> {
+  const language = languageOf(path, text);
+  const summary: FileSummary = { kind: kindOf(path, language), loc: countLines(text), language: language?.id };
+  if (!language) return { summary };
+  const unparsed = (reason: string): { summary: FileSummary } => ({
+    summary: { ...summary, problem: `not parsed: ${reason}` },
+  });
+  if (crashed) return unparsed(crashed);
+  if (text.length > LIMITS.parseBytes) return unparsed(`its size is over ${LIMITS.parseBytes >> 20} MiB`);
   try {
-    const parsed = await parseFile(language, path, read.text);
+    const parsed = await parseFile(language, path, text);
     const { imports, provides = [], ...outline } = parsed;
     return {
-      path,
-      stamp,
-      hash,
       summary: { ...summary, ...summarise(path, parsed) },
       parsed: {
-        outline: packOutline({ ...outline, redactions: read.redactions }),
+        outline: packOutline({ ...outline, redactions }),
         imports: JSON.stringify(imports),
         provides: JSON.stringify(provides),
         importsKey: digest(JSON.stringify([parsed.language, imports.map(({ line: _line, ...rest }) => rest)])),
@@ -84,7 +101,7 @@ export async function scanFile(root: string, { path, knownHash, trusted, crashed
   } catch (error) {
     // A trap leaves the parser's memory in doubt, so the whole worker must go.
     if (error instanceof Error && error.name === 'RuntimeError') throw error;
-    return unparsed(`not parsed: ${messageOf(error)}`);
+    return unparsed(messageOf(error));
   }
 }
 

@@ -41,6 +41,7 @@ export async function suggestForTask(
     throw new UsageError(`${limit} is not a limit. Give a whole number from 1 up.`);
   // Git answers while the index is compared with the disk.
   const state = historyState(workspace.root);
+  workspace.index.expectText();
   return workspace.query(async (index) => {
     const proposals = proposeForTask(task, await openCorpus(index, state), index, limit);
     return { files: withLevels(proposals, index, budget) };

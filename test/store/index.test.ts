@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { Database } from '../../src/files/sqlite.js';
 import { openWorkspace } from '../../src/index.js';
+import { TextReader } from '../../src/store/text/text-reader.js';
 import { runUnprivileged, start } from '../support/processes.js';
 import { makeProject } from '../support/project.js';
 import { functions, openProject } from '../support/workspace.js';
@@ -38,6 +39,41 @@ test('only what changed is parsed again, also across processes', async () => {
   expect((await workspace.graph.deps('m9.ts')).imports).toEqual([{ path: 'm10.ts', kind: 'value' }]);
   expect(await parsedBy(workspace, () => workspace.refresh({ force: true }))).toBe(11);
   expect(statSync(indexFolder()).mode & 0o077).toBe(0);
+});
+
+test('terms that are cut during the parse equal those of a pass of their own', async () => {
+  const files = {
+    ...manyFiles(450),
+    'notes.md': 'Retry the upload\n',
+    'a.test.ts': 'retryUpload();\n',
+    'empty.ts': '',
+  };
+  const rewritten = Object.fromEntries(Object.keys(manyFiles(60)).map((path) => [path, 'export let retryLater;\n']));
+  async function textIndex({ atOnce }) {
+    const { workspace, write } = await openProject(files);
+    const { index } = workspace;
+    const phases = new Set();
+    index.on('progress', (progress) => phases.add(progress?.phase));
+    if (atOnce) index.expectText();
+    await index.updateText();
+    write({ ...rewritten, 'm70.ts': '' });
+    await workspace.refresh();
+    await index.updateText();
+    expect(phases.has('text')).toBe(!atOnce);
+    const reader = new TextReader(index.database);
+    const terms = ['retri', 'upload', 'retrylater', 'export'].map((term) => reader.postings(term));
+    return reader
+      .files()
+      .map(({ id, ...file }) => ({
+        ...file,
+        terms: terms.map((of) => [of.counts.get(id), of.declaration.includes(id)]),
+      }))
+      .sort((a, b) => a.path.localeCompare(b.path));
+  }
+  const apart = await textIndex({ atOnce: false });
+  expect(apart).toHaveLength(451);
+  expect(apart.filter(({ terms: [retry] }) => retry[0])).toHaveLength(62);
+  expect(await textIndex({ atOnce: true })).toEqual(apart);
 });
 
 test('an edit that keeps size and time is seen, and so is one to an ignored manifest', () => {

@@ -1,4 +1,4 @@
-import type { FileRecord } from '../records.js';
+import type { FileSummary } from '../records.js';
 
 /** `other` is documentation, configuration, data, and code that was generated or vendored. */
 export type Role = 'source' | 'test' | 'other';
@@ -9,7 +9,7 @@ const UNPARSED_CODE =
   /\.(kts?|swift|scala|dart|exs?|erl|hs|ml|clj[cs]?|lua|zig|nim|jl|r|pl|pm|mm?|fs|groovy|sol|astro|elm|cu|tf|s?css|less)$/i;
 const UNPARSED_TEST = /(^|\/)(tests?|Tests|spec)\/|([._-](test|spec)|Tests?|Spec)\.\w+$/;
 
-export function roleOf({ path, kind, language, generated }: FileRecord): Role {
+export function roleOf(path: string, { kind, language, generated }: FileSummary): Role {
   if (VENDORED.test(path) || generated) return 'other';
   if (language) return kind === 'test' ? 'test' : 'source';
   if (!UNPARSED_CODE.test(path)) return 'other';

@@ -1,5 +1,5 @@
 import type { Database } from '../../files/sqlite.js';
-import type { FileRecord } from '../records.js';
+import type { FileRecord, FileSummary } from '../records.js';
 import { roleOf } from './role.js';
 import type { FileTerms } from './terms.js';
 
@@ -10,6 +10,14 @@ export interface TextUpdate {
   /** Undefined when the file no longer has the record's content. It is then tried again by the next update. */
   termsFor(record: FileRecord): Promise<FileTerms | undefined>;
   onProgress?(done: number, total: number): void;
+}
+
+/** One without terms is left for the next update. */
+interface CutFile {
+  path: string;
+  hash: string;
+  summary?: FileSummary;
+  terms?: FileTerms;
 }
 
 /** Each batch is one transaction: it bounds memory, and an interrupted run keeps the batches that it finished. */
@@ -42,8 +50,35 @@ export async function updateTextIndex(update: TextUpdate): Promise<void> {
     // The workers cut the next batch while this one is written. Should the write fail, nobody awaits them.
     coming = Promise.all(batchAt(start + BATCH_FILES).map(termsFor));
     coming.catch(() => undefined);
-    database.transaction(() => insert(database, batchAt(start), terms));
+    database.transaction(() => {
+      for (const [at, record] of batchAt(start).entries())
+        insert(database, { path: record.path, hash: record.hash, summary: record, terms: terms[at] });
+    });
     onProgress?.(start + terms.length, missing.length);
+  }
+}
+
+/** Stores the terms that come with a parse. What it has not flushed is left for `updateTextIndex`. */
+export class TermsWriter {
+  readonly #waiting: CutFile[] = [];
+
+  constructor(private readonly database: Database) {}
+
+  add(files: readonly CutFile[]): void {
+    for (const { path, hash, summary, terms } of files) if (terms) this.#waiting.push({ path, hash, summary, terms });
+    if (this.#waiting.length >= BATCH_FILES) this.flush();
+  }
+
+  flush(): void {
+    const { database } = this;
+    const files = this.#waiting.splice(0);
+    if (files.length === 0) return;
+    const paths = files.map(({ path }) => path);
+    database.transaction(() => {
+      database.exec(SCHEMA);
+      remove(database, paths);
+      for (const file of files) insert(database, file);
+    });
   }
 }
 
@@ -53,17 +88,14 @@ function remove(database: Database, paths: readonly string[]): void {
     database.run(`DELETE FROM ${table} WHERE rowid IN (${ids})`, JSON.stringify(paths));
 }
 
-function insert(database: Database, records: readonly FileRecord[], terms: readonly (FileTerms | undefined)[]): void {
-  records.forEach((record, at) => {
-    const file = terms[at];
-    if (!file) return;
-    database.run(
-      'INSERT INTO text_files (path, hash, length, role) VALUES (?, ?, ?, ?)',
-      record.path,
-      record.hash,
-      file.length,
-      roleOf(record),
-    );
-    database.run('INSERT INTO text_terms (rowid, tokens) VALUES (last_insert_rowid(), ?)', file.tokens);
-  });
+function insert(database: Database, { path, hash, summary, terms }: CutFile): void {
+  if (!summary || !terms) return;
+  database.run(
+    'INSERT INTO text_files (path, hash, length, role) VALUES (?, ?, ?, ?)',
+    path,
+    hash,
+    terms.length,
+    roleOf(path, summary),
+  );
+  database.run('INSERT INTO text_terms (rowid, tokens) VALUES (last_insert_rowid(), ?)', terms.tokens);
 }
