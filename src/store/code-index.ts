@@ -119,8 +119,8 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   }
 
   /** Each of the files with the names of its symbols, one a line. */
-  declaredNames(paths: readonly string[]): [path: string, names: string][] {
-    return this.#tables.declaredNames(paths);
+  declaredNames(paths: readonly string[], mostCharacters?: number): [path: string, names: string][] {
+    return this.#tables.declaredNames(paths, mostCharacters);
   }
 
   /** A file's outline as it is now, without waiting for the rest: from its row if that is current, else parsed. */

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { LIMITS } from '../base/limits.js';
 import { distFile } from '../base/package-files.js';
 import type { Database } from '../files/sqlite.js';
 import type { LinkedFile } from './linker.js';
@@ -119,10 +120,10 @@ export class Tables {
   }
 
   /** Each of the files with the names that it declares, one a line. */
-  declaredNames(paths: readonly string[]): [path: string, names: string][] {
-    const sql = `SELECT json_group_array(json_array(path, declared))
+  declaredNames(paths: readonly string[], mostCharacters: number = LIMITS.fileBytes): [path: string, names: string][] {
+    const sql = `SELECT json_group_array(json_array(path, substr(declared, 1, ?)))
                  FROM files JOIN outlines USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
-    return this.database.json(sql, JSON.stringify(paths)) ?? [];
+    return this.database.json(sql, mostCharacters, JSON.stringify(paths)) ?? [];
   }
 
   /** The files whose `column` holds every word of `name`, in any case. */

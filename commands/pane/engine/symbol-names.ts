@@ -2,7 +2,7 @@ import type { CodeIndex } from '../../../src/store/code-index.js';
 import { folded, holdsInOrder, wordsOf } from './loose-match.js';
 
 /** Files read from the index in one turn. A larger project's names arrive over several, between keys. */
-const SLICE_FILES = 800;
+const SLICE_FILES = 400;
 /** A generated header can declare 100,000 names. Past this many characters, only a whole name finds it. */
 const MOST_CHARACTERS_A_FILE = 8000;
 /** Above this many files a name must hold the word unbroken, as a loose scan of them all would be felt. */
@@ -13,11 +13,14 @@ const SHORTEST_WORD_AT_SCALE = 5;
 /** The names that each file declares, loaded on first use and kept level with the index. */
 export class SymbolNames {
   readonly #files = new Map<string, { hash: string; names: string }>();
+  readonly #unread: string[] = [];
   #stale = true;
+  #reading = false;
 
+  /** `onRead` is called when names have arrived that the last search lacked. */
   constructor(
     private readonly index: CodeIndex,
-    private readonly onMore: () => void,
+    private readonly onRead: () => void,
   ) {}
 
   /** The index has changed. */
@@ -26,7 +29,11 @@ export class SymbolNames {
   }
 
   prepare(): void {
-    if (this.index.ready && this.#stale) this.#loadSlice();
+    if (!this.index.ready) return;
+    if (this.#stale) this.#findUnread();
+    if (this.#reading || this.#unread.length === 0) return;
+    this.#readSlice();
+    if (this.#unread.length > 0) void this.#readRest();
   }
 
   /** The files with the names that are most like `word`, among those whose path matches `place`. */
@@ -45,21 +52,37 @@ export class SymbolNames {
     return [...new Set(ranked.slice(0, 2 * most).map(([path]) => path))].slice(0, most);
   }
 
-  #loadSlice(): void {
+  #findUnread(): void {
     const { records } = this.index;
     for (const path of this.#files.keys()) if (!records.has(path)) this.#files.delete(path);
-    const slice: string[] = [];
     for (const { path, hash, language } of records.values()) {
       if (!language || this.#files.get(path)?.hash === hash) continue;
       this.#files.set(path, { hash, names: '' });
-      if (slice.push(path) === SLICE_FILES) break;
+      this.#unread.push(path);
     }
-    for (const [path, names] of this.index.declaredNames(slice)) {
+    this.#stale = false;
+  }
+
+  #readSlice(): void {
+    for (const [path, names] of this.index.declaredNames(this.#unread.slice(-SLICE_FILES), MOST_CHARACTERS_A_FILE)) {
       const file = this.#files.get(path);
-      if (file) file.names = folded(`\n${names.slice(0, MOST_CHARACTERS_A_FILE)}\n`);
+      if (file) file.names = folded(`\n${names}\n`);
     }
-    this.#stale = slice.length === SLICE_FILES;
-    if (this.#stale) setImmediate(this.onMore);
+    this.#unread.splice(-SLICE_FILES);
+  }
+
+  async #readRest(): Promise<void> {
+    this.#reading = true;
+    try {
+      while (this.#unread.length > 0) {
+        await new Promise(setImmediate);
+        this.#readSlice();
+      }
+    } catch {
+      // The search that follows reads the same slice, and recovers from the fault as any query does.
+    }
+    this.#reading = false;
+    this.onRead();
   }
 }
 
