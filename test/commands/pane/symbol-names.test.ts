@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { SymbolNames } from '../../commands/pane/engine/symbol-names.js';
-import { openProject } from '../support/workspace.js';
+import { SymbolNames } from '../../../commands/pane/engine/symbol-names.js';
+import { openProject } from '../../support/workspace.js';
 
 const FILES = Object.fromEntries(
   Array.from({ length: 900 }, (_, n) => [`m${n}.ts`, `export const retryUpload${n} = 1;\n`]),
