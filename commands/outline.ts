@@ -1,6 +1,5 @@
 import { counted } from '../src/base/wording.js';
-import { mapBlock, mapRows } from '../src/context/blocks.js';
-import { toCodeSymbol } from '../src/workspace/outlines.js';
+import { outlineText } from '../src/workspace/outline-text.js';
 import type { Invocation, Report } from './invocation.js';
 
 export async function run(invocation: Invocation): Promise<Report> {
@@ -16,9 +15,6 @@ export async function run(invocation: Invocation): Promise<Report> {
   ];
   return {
     json,
-    text: mapBlock(
-      `${json.file} (${traits.filter(Boolean).join(', ')})`,
-      mapRows(json.symbols.map(toCodeSymbol)),
-    ).trimEnd(),
+    text: outlineText(`${json.file} (${traits.filter(Boolean).join(', ')})`, json.symbols).trimEnd(),
   };
 }

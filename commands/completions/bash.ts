@@ -1,4 +1,5 @@
-import { type Command, type Grammar, type Offer, quoted, type Switch } from './grammar.js';
+import { shellWord } from '../../src/agents/shell.js';
+import type { Command, Grammar, Offer, Switch } from './grammar.js';
 
 /** Needs no bash-completion package. */
 export function bashScript({ commands, switches, valued }: Grammar): string {
@@ -55,6 +56,6 @@ function valueCase(verb: string, { name, value }: Switch): string[] {
 
 /** Paths are left to readline, which knows how to quote them. */
 function offering(offer: Exclude<Offer, 'nothing'>): string {
-  if (typeof offer !== 'string') return `words=${quoted(offer.join(' '))}`;
+  if (typeof offer !== 'string') return `words=${shellWord(offer.join(' '))}`;
   return `compopt -o ${offer === 'folders' ? 'dirnames' : 'default'} 2>/dev/null`;
 }

@@ -1,3 +1,4 @@
+import { shellWord } from '../../src/agents/shell.js';
 import type { Command, Grammar, Offer, Switch } from './grammar.js';
 
 const COMPLETE = 'complete -c codebase-tui';
@@ -6,7 +7,7 @@ export function fishScript({ commands, switches, valued }: Grammar): string {
   const rules = [
     '-f',
     ...switches.map(switchRule),
-    ...commands.map(({ name, description }) => `${when(':1')} -a ${name} -d ${quoted(description)}`),
+    ...commands.map(({ name, description }) => `${when(':1')} -a ${name} -d ${shellWord(description)}`),
     ...commands.flatMap(rulesOf),
   ];
   return `# Run once: codebase-tui completions fish > ~/.config/fish/completions/codebase-tui.fish
@@ -43,18 +44,14 @@ function rulesOf({ name, args, switches }: Command): string[] {
 
 function switchRule({ name, description, value }: Switch): string {
   const flag = name.startsWith('--') ? `-l ${name.slice(2)}` : `-s ${name.slice(1)}`;
-  return `${flag} -d ${quoted(description)}${value ? ` -r ${offering(value.offer)}` : ''}`;
+  return `${flag} -d ${shellWord(description)}${value ? ` -r ${offering(value.offer)}` : ''}`;
 }
 
 function offering(offer: Offer): string {
-  if (typeof offer !== 'string') return `-f -a ${quoted(offer.join(' '))}`;
+  if (typeof offer !== 'string') return `-f -a ${shellWord(offer.join(' '))}`;
   return { paths: '-F', folders: "-f -a '(__fish_complete_directories)'", nothing: '-f' }[offer];
 }
 
 function when(pattern: string): string {
-  return `-n ${quoted(`__codebase_tui_at "${pattern}"`)}`;
-}
-
-function quoted(text: string): string {
-  return `'${text.replace(/['\\]/g, '\\$&')}'`;
+  return `-n ${shellWord(`__codebase_tui_at "${pattern}"`)}`;
 }

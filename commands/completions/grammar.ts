@@ -60,11 +60,6 @@ export function grammarOf(verbs: readonly Verb[], globalFlags: readonly Flag[]):
   return { commands, switches, valued: [...new Set(all.filter(({ value }) => value).map(({ name }) => name))] };
 }
 
-/** One word for bash or zsh. */
-export function quoted(text: string): string {
-  return `'${text.replaceAll("'", "'\\''")}'`;
-}
-
 function commandOf({ name, description, args, choices, flags = [] }: Omit<Verb, 'load'>): Command {
   const argumentOf = (notation: string, at: number): Argument => ({
     ...describeValue(notation, at === 0 ? choices : undefined),

@@ -1,4 +1,5 @@
-import { type Command, type Grammar, type Offer, quoted, type Switch } from './grammar.js';
+import { shellWord } from '../../src/agents/shell.js';
+import type { Command, Grammar, Offer, Switch } from './grammar.js';
 
 /** Works when sourced, and as a file named `_codebase-tui` on `fpath`. */
 export function zshScript({ commands, switches }: Grammar): string {
@@ -12,7 +13,7 @@ _codebase_tui() {
     ${switches.map(switchSpec).join('\n    ')}
   )
   verbs=(
-    ${commands.map(({ name, description }) => quoted(`${name}:${description}`)).join('\n    ')}
+    ${commands.map(({ name, description }) => shellWord(`${name}:${description}`)).join('\n    ')}
   )
   _arguments -C $global '(-): :->verb' '(-)*:: :->rest' && return
   if [[ $state == verb ]]; then
@@ -32,14 +33,14 @@ fi
 }
 
 function caseOf({ name, args, switches }: Command): string {
-  const argSpecs = args.map((arg) => quoted(`${arg.repeats ? '*' : ''}:${arg.name}:${actionOf(arg.offer)}`));
+  const argSpecs = args.map((arg) => shellWord(`${arg.repeats ? '*' : ''}:${arg.name}:${actionOf(arg.offer)}`));
   return `${name}) ${['_arguments $global', ...switches.map(switchSpec), ...argSpecs].join(' ')} ;;`;
 }
 
 function switchSpec({ name, description, value }: Switch): string {
   const explanation = `[${description.replace(/[[\]\\:]/g, '\\$&')}]`;
-  if (!value) return quoted(`${name}${explanation}`);
-  return quoted(`${name}${name.startsWith('--') ? '=' : '+'}${explanation}:${value.name}:${actionOf(value.offer)}`);
+  if (!value) return shellWord(`${name}${explanation}`);
+  return shellWord(`${name}${name.startsWith('--') ? '=' : '+'}${explanation}:${value.name}:${actionOf(value.offer)}`);
 }
 
 function actionOf(offer: Offer): string {

@@ -1,6 +1,6 @@
 /** Words as a command line that sh, bash, zsh and fish all read back as the same words. */
 export function shellLine(words: readonly string[]): string {
-  return words.map(quoted).join(' ');
+  return words.map(shellWord).join(' ');
 }
 
 /**
@@ -12,7 +12,7 @@ export function hookLine(words: readonly string[]): string {
   return `& ${words.map((word) => (isPlain(word) ? word : `'${word.replace(/['‘’]/g, '$&$&')}'`)).join(' ')}; exit 0`;
 }
 
-function quoted(word: string): string {
+export function shellWord(word: string): string {
   if (isPlain(word)) return word;
   // fish reads a backslash inside single quotes, and Gemini CLI replaces `$NAME` there: both go outside.
   return `'${word.replace(/['\\$]/g, "'\\$&'")}'`;

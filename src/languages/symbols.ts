@@ -24,10 +24,10 @@ export function placeSymbols(symbols: readonly CodeSymbol[], parent?: PlacedSymb
  * leading parts such as a namespace may be left off.
  */
 export function symbolsAt(symbols: readonly CodeSymbol[], nodePath: string): PlacedSymbol[] {
-  const wanted = dotted(nodePath);
+  const wanted = withDots(nodePath);
   const all = placeSymbols(symbols);
-  const exact = all.filter((placed) => dotted(placed.nodePath) === wanted);
-  return exact.length > 0 ? exact : all.filter((placed) => dotted(placed.nodePath).endsWith(`.${wanted}`));
+  const exact = all.filter((placed) => withDots(placed.nodePath) === wanted);
+  return exact.length > 0 ? exact : all.filter((placed) => withDots(placed.nodePath).endsWith(`.${wanted}`));
 }
 
 /** The declarations of one name in a file: several when it is overloaded. Throws when there is none, or no one name. */
@@ -38,9 +38,9 @@ export function declarationsAt(symbols: readonly CodeSymbol[], nodePath: string,
   if (names.length > 1)
     throw new UserError(`"${nodePath}" is ambiguous in ${file}: ${listed(names, 10)}. Give one of these.`);
   const all = placeSymbols(symbols).map((placed) => placed.nodePath);
-  const depth = dotted(nodePath).split('.').length;
+  const depth = withDots(nodePath).split('.').length;
   const endings = all.map((path) => path.split('.').slice(-depth).join('.'));
-  const close = didYouMean(nodePath, all) || didYouMean(dotted(nodePath), endings);
+  const close = didYouMean(nodePath, all) || didYouMean(withDots(nodePath), endings);
   throw new UserError(
     `${file} has no symbol "${nodePath}".${close || ' See its outline for the symbols that it has.'}`,
   );
@@ -65,6 +65,7 @@ export function topLevel(symbols: readonly CodeSymbol[]): CodeSymbol[] {
   );
 }
 
-function dotted(nodePath: string): string {
+/** A name with dots between its parts, whatever its language writes there. */
+export function withDots(nodePath: string): string {
   return nodePath.replace(/::|\\|(?<=\w)#/g, '.');
 }

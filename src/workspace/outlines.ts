@@ -144,12 +144,6 @@ export async function outlineAlone(root: string, paths: readonly string[]): Prom
   );
 }
 
-export function toCodeSymbol(symbol: OutlineSymbol | CodeSymbol): CodeSymbol {
-  if ('startLine' in symbol) return symbol;
-  const { name, kind, signature, start_line, end_line, children = [] } = symbol;
-  return { name, kind, signature, startLine: start_line, endLine: end_line, children: children.map(toCodeSymbol) };
-}
-
 function toOutlineSymbol({
   name,
   kind,

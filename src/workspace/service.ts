@@ -1,12 +1,12 @@
 import { validateConfig } from '../config/parse.js';
 import type { Config, ConfigInput } from '../config/schema.js';
-import { mapBlock, mapRows } from '../context/blocks.js';
 import { meaningsOf } from '../files/inside.js';
 import { languageOfExtension } from '../languages/detect.js';
 import type { CodeSymbol } from '../languages/facts.js';
 import type { Registry } from '../selection/coverage.js';
 import { type FileMatchResource, resourceFrom } from '../selection/resources.js';
-import { type OutlineSymbol, outlineAlone, toCodeSymbol } from './outlines.js';
+import { outlineText } from './outline-text.js';
+import { type OutlineSymbol, outlineAlone } from './outlines.js';
 import type { Session } from './session.js';
 
 /** The named resources that sessions pick from. A workspace has one that follows its config. */
@@ -97,7 +97,7 @@ export class CodeBaseService {
 
   /** One file's entry in a repo map. It takes the symbols of an outline. */
   formatFileOutput(path: string, symbols: readonly (OutlineSymbol | CodeSymbol)[]): string {
-    return mapBlock(path, mapRows(symbols.map(toCodeSymbol)));
+    return outlineText(path, symbols);
   }
 
   async #change(session: Session, change: () => Promise<unknown>): Promise<Set<string>> {

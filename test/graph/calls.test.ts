@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { calleesText, callersText } from '../../src/graph/calls/trace-text.js';
-import { openProject } from '../support/tools.js';
+import { openProject } from '../support/workspace.js';
 
 /** `expected` gives the callers of each name. One that is only matched by name ends in `?`. */
 async function check(files, expected) {

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { openProject } from '../support/tools.js';
+import { openProject } from '../support/workspace.js';
 
 const CHAIN = {
   'tax.ts': 'export function rate() {\n  return 1;\n}\nexport function label() {\n  return 1;\n}\n',

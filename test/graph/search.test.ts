@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { hitsText } from '../../src/graph/search/search-code.js';
 import { makeProject } from '../support/project.js';
-import { openProject } from '../support/tools.js';
+import { openProject } from '../support/workspace.js';
 
 const SHOP = {
   'shop/cart.py': 'class Cart:\n    def total(self):\n        return 1\n\n    def add_item(self):\n        pass\n',

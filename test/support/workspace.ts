@@ -14,7 +14,8 @@ export async function openProject(files, { git = false, watch = false, ...option
     await workspace.watch();
     await workspace.idle();
   }
-  return { ...project, workspace, session, text: async () => (await session.context()).text };
+  const text = async () => (await session.context()).text;
+  return { ...project, project, workspace, session, tools: workspace.tools, text };
 }
 
 /** The context and the graph that a process with no index at all gives. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openProject } from '../support/tools.js';
+import { openProject } from '../support/workspace.js';
 
 const FILES = { 'src/url.py': 'def get_path(url):\n    pass\n', 'lib/url.ts': 'export function getPathname() {}\n' };
 const PATIENT = { reason: 'empty', deadlineMs: 60_000 };

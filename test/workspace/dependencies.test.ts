@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { openProject } from '../support/tools.js';
+import { openProject } from '../support/workspace.js';
 
 const SHOP = {
   'lib/types.ts': 'export interface Item {\n  price: number;\n}\nexport type Unused = 1;\n',
@@ -21,7 +21,7 @@ export function open() {
 };
 
 async function dependencies(name, files = SHOP) {
-  const session = await (await openProject(files)).workspace.session();
+  const { session } = await openProject(files);
   await session.enable([name], { withDeps: true });
   const picks = session.state.picks.filter(({ dependencyOf }) => dependencyOf?.includes(name));
   return { picks: picks.map(({ level, name }) => `${level} ${name}`).sort(), text: (await session.context()).text };

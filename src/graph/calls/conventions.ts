@@ -8,6 +8,8 @@ export interface Conventions {
   openTypes?: boolean;
   /** A bare name that is neither declared nor imported is one of the language's own. */
   closedScopes?: boolean;
+  /** The instance is written `self`, although references call it `this`. */
+  saysSelf?: boolean;
   /** A constructor always runs that of its base class. */
   chainedConstructors?: boolean;
   /** A type can stand for an interface that it does not name. `exact` when having its methods is the whole rule. */
@@ -16,13 +18,13 @@ export interface Conventions {
 
 const BY_FAMILY: Readonly<Record<string, Conventions>> = {
   typescript: { chainedConstructors: true, structural: 'loose' },
-  python: { closedScopes: true, structural: 'loose' },
+  python: { closedScopes: true, saysSelf: true, structural: 'loose' },
   go: { closedScopes: true, openTypes: true, structural: 'exact' },
-  rust: { openTypes: true },
+  rust: { openTypes: true, saysSelf: true },
   java: { chainedConstructors: true, implicitThis: true },
   csharp: { chainedConstructors: true, implicitThis: true, globalNames: true, openTypes: true },
   c: { chainedConstructors: true, implicitThis: true, globalNames: true, openTypes: true },
-  ruby: { implicitThis: true, globalNames: true, openTypes: true },
+  ruby: { implicitThis: true, globalNames: true, openTypes: true, saysSelf: true },
 };
 
 export function conventionsOf(family: string): Conventions {

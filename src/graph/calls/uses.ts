@@ -17,7 +17,6 @@ export interface Use extends Reach {
 
 /** A name that is matched only by its spelling is worth following to this many declarations. */
 const MOST_NAMESAKES = 3;
-const SAYS_SELF = new Set(['python', 'ruby', 'rust']);
 
 export function isCall({ kind }: { kind: Reference['kind'] }): boolean {
   return kind === 'call' || kind === 'new';
@@ -88,7 +87,7 @@ export function callsIn(names: Names, caller: Declaration): { calls: Use[]; exte
     const resolved = found.filter(({ certainty }) => certainty === 'resolved');
     const kept = found.length - resolved.length > MOST_NAMESAKES ? resolved : found;
     calls.push(...kept);
-    if (kept.length === 0) (found.length > 0 ? unresolved : external).add(writtenAs(reference, file.family));
+    if (kept.length === 0) (found.length > 0 ? unresolved : external).add(writtenAs(reference, file));
   }
   return { calls, external: [...external], unresolved: [...unresolved] };
 }
@@ -109,8 +108,8 @@ function placed(file: SourceFile, { line, kind }: Reference, target: Declaration
   return { path: file.path, line, kind, user: file.at(line), target, ...reach };
 }
 
-function writtenAs({ name, receiver }: Reference, family: string): string {
+function writtenAs({ name, receiver }: Reference, { conventions }: SourceFile): string {
   if (receiver === undefined) return name;
-  const own = SAYS_SELF.has(family) ? receiver.replace(/^this\b/, 'self') : receiver;
+  const own = conventions.saysSelf ? receiver.replace(/^this\b/, 'self') : receiver;
   return `${own === '?' ? '' : own}.${name}`;
 }

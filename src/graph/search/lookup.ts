@@ -2,6 +2,7 @@ import { didYouMean } from '../../base/close-names.js';
 import { UsageError, UserError } from '../../base/errors.js';
 import { extensionOf, folderOf } from '../../base/paths.js';
 import { shortened } from '../../base/wording.js';
+import { withDots } from '../../languages/symbols.js';
 import type { Catalog } from '../calls/catalog.js';
 import { type Declaration, endsIn, isType, lastPartOf } from '../calls/declaration.js';
 import { sourcesFirst } from '../calls/file-order.js';
@@ -25,7 +26,7 @@ export function declarationsNamed(catalog: Catalog, typed: string, where: Wherea
   const { path, name } = readName(catalog, typed.trim(), where);
   if (name === '' || name.length > LONGEST_NAME)
     throw new UsageError('That is not a name. Give one such as total or Cart.total.');
-  const dotted = name.replace(/(?<!operator ?)\(\)$/, '').replace(/::|\\|(?<=\w)#/g, '.');
+  const dotted = withDots(name.replace(/(?<!operator ?)\(\)$/, ''));
   const paths = path === undefined ? [...catalog.declaring(lastPartOf(dotted))] : [path];
   const all = paths.flatMap((declaring) => catalog.file(declaring)?.declarations ?? []);
   const ways = [
