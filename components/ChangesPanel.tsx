@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { formatNumber, pluralize } from '../src/base/format.js';
-import type { ChangesView } from '../src/pane/protocol.js';
+import type { ChangesView } from '../src/pane/protocol/views.js';
 import { colorize, dim, joinSegments, type StyledLine } from '../src/pane/styled-line.js';
 import { Panel, type PanelBody, renderVisibleItems, type SlotProps } from './Panel.js';
 import { getEntryItems } from './state/pages.js';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { pluralize } from '../src/base/format.js';
-import type { FindMatch } from '../src/pane/protocol.js';
+import type { FindMatch } from '../src/pane/protocol/views.js';
 import { bold, dim, type StyledLine, type StyledSpan } from '../src/pane/styled-line.js';
 import { Panel, type PanelBody, renderEmptyMessage, renderVisibleItems, type SlotProps } from './Panel.js';
 import { renderRowLine } from './row-line.js';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { abbreviateNumber } from '../src/base/format.js';
 import { AGENT_STATE_LABELS, renderActivity } from '../src/pane/agent-labels.js';
-import type { PaneStatus } from '../src/pane/protocol.js';
+import type { PaneStatus } from '../src/pane/protocol/views.js';
 import { bold, colorize, dim, joinSegments, plain, type StyledLine } from '../src/pane/styled-line.js';
 import type { PaneState } from './state/state.js';
 import { TextBlock } from './TextBlock.js';

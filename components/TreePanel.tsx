@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { pluralize } from '../src/base/format.js';
-import type { PaneStatus } from '../src/pane/protocol.js';
+import type { PaneStatus } from '../src/pane/protocol/views.js';
 import { colorize, dim, joinSegments, plain, type StyledLine } from '../src/pane/styled-line.js';
 import { Panel, type PanelBody, renderEmptyMessage, renderVisibleItems, type SlotProps } from './Panel.js';
 import { getTreeIndent, renderRowLine } from './row-line.js';

@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../src/pane/protocol.js';
+import type { ChangedFile } from '../src/pane/protocol/rows.js';
 import { colorize, dim, plain, renderLineCounts, type StyledLine, type StyledSpan } from '../src/pane/styled-line.js';
 import { justifyLine, measureLineWidth } from './text/fit.js';
 import type { PathRenderer } from './text/short-path.js';

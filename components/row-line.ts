@@ -1,6 +1,6 @@
 import { abbreviateNumber } from '../src/base/format.js';
 import { isLevelMark, renderMark } from '../src/pane/levels.js';
-import type { PaneRow } from '../src/pane/protocol.js';
+import type { PaneRow } from '../src/pane/protocol/rows.js';
 import { colorize, dim, joinWords, plain, type StyledLine } from '../src/pane/styled-line.js';
 import { justifyLine, measureLineWidth, truncateLineEnd } from './text/fit.js';
 

@@ -1,7 +1,8 @@
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../src/base/errors.js';
 import { getDistPath } from '../../src/base/package-files.js';
-import type { EngineMessage, EngineOptions, EngineRequest } from '../../src/pane/protocol.js';
+import type { EngineMessage, EngineRequest } from '../../src/pane/protocol/messages.js';
+import type { EngineOptions } from '../../src/pane/protocol/requests.js';
 
 /** The screen's handle on the engine's worker thread: sends it requests, receives its messages, and awaits its end. */
 export interface EngineThread {

@@ -3,7 +3,8 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { CommandHandler } from '../../src/operations/host.js';
 import { PaneEngine } from '../../src/pane/engine.js';
 import type { CommandLineRunner } from '../../src/pane/model.js';
-import type { EngineMessage, EngineOptions, EngineRequest, ViewSubscription } from '../../src/pane/protocol.js';
+import type { EngineMessage, EngineRequest } from '../../src/pane/protocol/messages.js';
+import type { EngineOptions, ViewSubscription } from '../../src/pane/protocol/requests.js';
 import { createIdleGcScheduler } from './idle-gc.js';
 
 const runSlashCommandLazily: CommandLineRunner = async (...line) =>

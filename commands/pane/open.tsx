@@ -8,7 +8,7 @@ import { createInitialState, type PaneEffect, usesMouse } from '../../components
 import { createPaneStore, type PaneStore } from '../../components/state/store.js';
 import type { ColorDepth } from '../../components/text/theme.js';
 import { getErrorMessage } from '../../src/base/errors.js';
-import type { PaneMode } from '../../src/pane/protocol.js';
+import type { PaneMode } from '../../src/pane/protocol/requests.js';
 import { copyToClipboard } from './clipboard.js';
 import { runEditor } from './editor.js';
 import type { EngineThread } from './engine-thread.js';

@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import { escapeControlCharacters } from '../../src/base/control-characters.js';
 import { UsageError } from '../../src/base/errors.js';
 import type { Scope } from '../../src/operations/scope.js';
-import type { PaneMode } from '../../src/pane/protocol.js';
+import type { PaneMode } from '../../src/pane/protocol/requests.js';
 import { startEngine } from './engine-thread.js';
 
 /** The default command, which opens the pane. */

@@ -1,4 +1,4 @@
-import type { PaneMode } from '../../src/pane/protocol.js';
+import type { PaneMode } from '../../src/pane/protocol/requests.js';
 import { getCurrentDocument } from '../state/reader-rows.js';
 import { isTyping, type PanelName, type PaneState } from '../state/state.js';
 

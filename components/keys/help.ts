@@ -1,5 +1,5 @@
 import { renderMark } from '../../src/pane/levels.js';
-import type { ListEntry, PanePage } from '../../src/pane/protocol.js';
+import type { ListEntry, PanePage } from '../../src/pane/protocol/views.js';
 import { bold, colorize, dim, plain, type StyledSpan } from '../../src/pane/styled-line.js';
 import { READ_MARK, UNREAD_MARK } from '../changed-file-line.js';
 import type { PaneState } from '../state/state.js';

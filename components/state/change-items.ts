@@ -1,7 +1,8 @@
 // The rows of the Changes panel.
 import { pluralize } from '../../src/base/format.js';
 import { memoizeLast } from '../../src/base/memoize.js';
-import type { ChangedFile, ChangesView, ListEntry } from '../../src/pane/protocol.js';
+import type { ChangedFile } from '../../src/pane/protocol/rows.js';
+import type { ChangesView, ListEntry } from '../../src/pane/protocol/views.js';
 import { colorize, dim, joinSegments, plain, type StyledLine } from '../../src/pane/styled-line.js';
 import { renderChangedFileLine } from '../changed-file-line.js';
 import { wrapSegments } from '../text/fit.js';

@@ -1,5 +1,5 @@
 // The key handlers of the Changes panel.
-import type { ChangedFile } from '../../src/pane/protocol.js';
+import type { ChangedFile } from '../../src/pane/protocol/rows.js';
 import { getChangedFileId } from './change-items.js';
 import { findSlotByName } from './layout.js';
 import { getCurrentEntry, getListItems, moveInActiveList } from './lists.js';

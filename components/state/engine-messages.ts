@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { sumBy } from '../../src/base/collections.js';
-import type { ActionOutcome, ChildRowsChange, EngineMessage } from '../../src/pane/protocol.js';
+import type { ActionOutcome } from '../../src/pane/protocol/actions.js';
+import type { ChildRowsChange, EngineMessage } from '../../src/pane/protocol/messages.js';
 import { applyPatches, updatePatchBases } from '../../src/pane/view-patches.js';
 import { showLatestChanges } from './first-screen.js';
 import { goToFileHeading, openReader } from './reading.js';

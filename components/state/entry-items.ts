@@ -1,4 +1,4 @@
-import type { ListEntry } from '../../src/pane/protocol.js';
+import type { ListEntry } from '../../src/pane/protocol/views.js';
 import { plain, type StyledLine } from '../../src/pane/styled-line.js';
 import { MARK_AND_TOKENS_WIDTH } from '../row-line.js';
 import { justifyLine, measureLineWidth, truncateLineEnd, wrapLine } from '../text/fit.js';

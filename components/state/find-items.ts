@@ -1,6 +1,6 @@
 import { memoizeLast } from '../../src/base/memoize.js';
 import { SLASH_COMMAND_PATTERN } from '../../src/base/slash-commands.js';
-import type { FindMatch, FindResults } from '../../src/pane/protocol.js';
+import type { FindMatch, FindResults } from '../../src/pane/protocol/views.js';
 import type { ListItem } from './cursor.js';
 import { getFindPrompt, getPromptText, type PaneState } from './state.js';
 

@@ -1,5 +1,7 @@
 // Keeps the first screen steady under the user's cursor, and moves the cursor to new work when the user is away.
-import type { ChangesView, PaneRow } from '../../src/pane/protocol.js';
+
+import type { PaneRow } from '../../src/pane/protocol/rows.js';
+import type { ChangesView } from '../../src/pane/protocol/views.js';
 import { getChangedFileId } from './change-items.js';
 import { findSlotByName } from './layout.js';
 import { getActiveList, type PaneState, setCursor } from './state.js';

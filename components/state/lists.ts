@@ -1,5 +1,6 @@
 import type { ReadTarget } from '../../src/pane/document.js';
-import type { ListEntry, PaneRow } from '../../src/pane/protocol.js';
+import type { PaneRow } from '../../src/pane/protocol/rows.js';
+import type { ListEntry } from '../../src/pane/protocol/views.js';
 import type { RowId } from '../../src/pane/row-id.js';
 import type { ListCursor, ListItem, ListViewport } from './cursor.js';
 import { moveCursor, reconcileCursor, scrollCursor } from './cursor.js';

@@ -1,4 +1,4 @@
-import type { PanePage } from '../../src/pane/protocol.js';
+import type { PanePage } from '../../src/pane/protocol/views.js';
 import { toIdentityRowId } from '../../src/pane/row-id.js';
 import { getCurrentEntry, getCurrentRow, getCurrentRowId, moveInActiveList, reconcileCursors } from './lists.js';
 import { openReader, readCurrentItem } from './reading.js';

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { memoizeByKey, memoizeLast } from '../../src/base/memoize.js';
-import type { ListEntry, PageRequest, PanePage } from '../../src/pane/protocol.js';
+import type { PageRequest } from '../../src/pane/protocol/requests.js';
+import type { ListEntry, PanePage } from '../../src/pane/protocol/views.js';
 import { buildChangeItems } from './change-items.js';
 import { type EntryItem, wrapEntries } from './entry-items.js';
 import type { PaneState } from './state.js';

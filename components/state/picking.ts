@@ -1,6 +1,6 @@
 import { sumBy } from '../../src/base/collections.js';
 import { getNextLevel, getToggledMark } from '../../src/pane/levels.js';
-import type { PaneRow, RowMark } from '../../src/pane/protocol.js';
+import type { PaneRow, RowMark } from '../../src/pane/protocol/rows.js';
 import { ROOT_ROW_ID } from '../../src/pane/row-id.js';
 import { getCurrentEntry, getCurrentReadTarget, getCurrentRow, getCurrentRowId, getSectionRowIds } from './lists.js';
 import type { PaneState, SuggestionCandidate } from './state.js';

@@ -1,4 +1,4 @@
-import type { EngineMessage } from '../../src/pane/protocol.js';
+import type { EngineMessage } from '../../src/pane/protocol/messages.js';
 import { findKeyBinding } from '../keys/lookup.js';
 import { KEY_TABLE } from '../keys/table.js';
 import type { TerminalColors } from '../text/theme.js';

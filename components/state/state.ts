@@ -1,15 +1,8 @@
 import type { NoteTarget, ReadTarget } from '../../src/pane/document.js';
-import type {
-  ChangesView,
-  PageRequest,
-  PaneAction,
-  PaneMode,
-  PanePage,
-  PaneRow,
-  PaneView,
-  RowMark,
-  Suggestion,
-} from '../../src/pane/protocol.js';
+import type { PaneAction, Suggestion } from '../../src/pane/protocol/actions.js';
+import type { PageRequest, PaneMode } from '../../src/pane/protocol/requests.js';
+import type { PaneRow, RowMark } from '../../src/pane/protocol/rows.js';
+import type { ChangesView, PanePage, PaneView } from '../../src/pane/protocol/views.js';
 import type { RowId } from '../../src/pane/row-id.js';
 import type { PatchBases } from '../../src/pane/view-patches.js';
 import type { TerminalColors } from '../text/theme.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ViewSubscription } from '../../src/pane/protocol.js';
+import type { ViewSubscription } from '../../src/pane/protocol/requests.js';
 import { type PaneEvent, reducePaneState } from './reduce.js';
 import type { PaneEffect, PaneState } from './state.js';
 import { computeSubscription } from './subscription.js';

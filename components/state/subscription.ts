@@ -1,6 +1,6 @@
 import { memoizeLast } from '../../src/base/memoize.js';
 import { COLOR_BLOCK_LINES, type DocumentRequest } from '../../src/pane/document.js';
-import type { ViewSubscription } from '../../src/pane/protocol.js';
+import type { ViewSubscription } from '../../src/pane/protocol/requests.js';
 import { listAncestorRowIds, ROOT_ROW_ID, type RowId } from '../../src/pane/row-id.js';
 import { getFindQuery } from './find-items.js';
 import { findSlotByName } from './layout.js';

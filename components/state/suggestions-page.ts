@@ -1,6 +1,7 @@
 import { abbreviateNumber, pluralize } from '../../src/base/format.js';
 import { memoizeLast } from '../../src/base/memoize.js';
-import type { ListEntry, PanePage, PaneRow } from '../../src/pane/protocol.js';
+import type { PaneRow } from '../../src/pane/protocol/rows.js';
+import type { ListEntry, PanePage } from '../../src/pane/protocol/views.js';
 import { dim, plain } from '../../src/pane/styled-line.js';
 import type { SuggestionCandidate } from './state.js';
 

@@ -1,5 +1,5 @@
 import { memoizeLast } from '../../src/base/memoize.js';
-import type { PaneRow } from '../../src/pane/protocol.js';
+import type { PaneRow } from '../../src/pane/protocol/rows.js';
 import { listAncestorRowIds, ROOT_ROW_ID, type RowId } from '../../src/pane/row-id.js';
 import type { ListItem } from './cursor.js';
 import { type ChildRows, type PaneState, setCursor } from './state.js';

@@ -1,4 +1,4 @@
-import type { AgentBadge } from './protocol.js';
+import type { AgentBadge } from './protocol/views.js';
 import { colorize, dim, type StyledSpan } from './styled-line.js';
 
 /** Whether an agent or a conversation has the current context. Ordered from the worst state to the best. */

@@ -4,7 +4,9 @@ import { type CommandHandler, Host } from '../operations/host.js';
 import type { OpenSession } from '../session/session.js';
 import { performAction } from './actions/perform.js';
 import { type CommandLineRunner, PaneModel } from './model.js';
-import type { EngineMessage, EngineOptions, PaneAction, ViewSubscription } from './protocol.js';
+import type { PaneAction } from './protocol/actions.js';
+import type { EngineMessage } from './protocol/messages.js';
+import type { EngineOptions, ViewSubscription } from './protocol/requests.js';
 import { DocumentLoader } from './reader/document-loader.js';
 import { stripRootFromMessage } from './views/status.js';
 import { ViewPublisher } from './views/view-publisher.js';
@@ -20,6 +22,7 @@ export class PaneEngine {
   readonly #documents: DocumentLoader;
   #actionQueue: Promise<void> = Promise.resolve();
   #watching: Promise<void> | undefined;
+  #isClosing = false;
 
   static async open(
     options: EngineOptions,
@@ -30,7 +33,7 @@ export class PaneEngine {
     const host = new Host(options.root, { graph: options.graph, answerCommand });
     const session = await openPaneSession(host, options);
     const model = new PaneModel(host, session, options.mode, runCommandLine);
-    model.activity.selectedConversation = options.conversation;
+    model.changes.selectedConversation = options.conversation;
     return new PaneEngine(model, post);
   }
 
@@ -40,12 +43,15 @@ export class PaneEngine {
   ) {
     this.#documents = new DocumentLoader(model, () => this.#views.refreshDocument());
     this.#views = new ViewPublisher(model, this.#documents, post);
-    const { host, project, activity, mapTokens } = model;
+    const { host, project, agents, changes, problems, mapTokens } = model;
     host.on('session', () => {
-      activity.refreshAgents();
+      agents.refresh();
       this.#refresh();
     });
-    project.on('disk', () => void activity.refreshChanges()).files.on('change', this.#refresh);
+    agents.on('status', () => this.#views.refreshAgents()).on('files', this.#refresh);
+    changes.on('change', this.#refresh);
+    problems.on('change', this.#refresh);
+    project.on('disk', () => void changes.refresh()).files.on('change', this.#refresh);
     project.on('change', () => {
       this.#refresh();
       void mapTokens.update().then((changed) => changed && this.#refresh());
@@ -67,19 +73,21 @@ export class PaneEngine {
   }
 
   async close(): Promise<void> {
+    const { host, agents, changes, problems, mapTokens } = this.model;
+    this.#isClosing = true;
     this.#views.stop();
     await this.#actionQueue;
-    await Promise.all([this.model.activity.stop(), this.model.mapTokens.stop()]);
-    await this.model.host.close();
+    await Promise.all([agents.stop(), changes.stop(), problems.stop(), mapTokens.stop()]);
+    await host.close();
   }
 
   readonly #refresh = (): void => void this.#views.refresh();
 
   async #startWatching(): Promise<void> {
-    const { host, session, mode, activity } = this.model;
+    const { host, session, mode, agents, changes } = this.model;
     const watching = host.watch();
     await settlesWithin(watching, WATCH_WAIT_MS);
-    if (mode === 'pane') activity.start((what) => (what === 'files' ? this.#refresh() : this.#views.refreshAgents()));
+    if (mode === 'pane' && !this.#isClosing) for (const tracker of [agents, changes]) tracker.start();
     await watching;
     // The watcher does not render a draft session. A failed write shows in the session's notices.
     if (mode === 'select') await session.writer.write().catch(() => undefined);
@@ -89,7 +97,7 @@ export class PaneEngine {
     const outcome = await performAction(this.model, this.#documents, action).catch((error) => ({
       error: stripRootFromMessage(this.model.project.root, getErrorMessage(error)),
     }));
-    this.model.activity.refreshAgents();
+    this.model.agents.refresh();
     // Publish the rows first. Otherwise the screen would drop its optimistic mark and briefly show the old one.
     await this.#views.refresh();
     this.post({ type: 'done', actionId, outcome });

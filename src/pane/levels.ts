@@ -1,5 +1,5 @@
 import type { ContextPick, Level } from '../picks/picks.js';
-import type { PaneRow, RowMark } from './protocol.js';
+import type { PaneRow, RowMark } from './protocol/rows.js';
 import type { StyledSpan } from './styled-line.js';
 
 const MARK_LETTERS: Record<RowMark, string> = { whole: 'W', map: 'M', tree: 'T', mixed: '~', off: '-', none: ' ' };

@@ -16,9 +16,12 @@ import { listPickFiles, type PickCoverage } from '../picks/coverage.js';
 import { type ContextPick, getPickFragment, getPickPath } from '../picks/picks.js';
 import type { OpenSession } from '../session/session.js';
 import type { Project } from '../workspace/project.js';
-import { AgentActivityTracker } from './agent/activity.js';
+import { AgentTracker } from './agent/agent-tracker.js';
+import { ChangeTracker } from './changes/change-tracker.js';
+import { ProblemTracker } from './changes/problem-tracker.js';
 import { countPicks } from './levels.js';
-import type { PageRequest, PaneMode, PanePage } from './protocol.js';
+import type { PageRequest, PaneMode } from './protocol/requests.js';
+import type { PanePage } from './protocol/views.js';
 import type { RowSubject } from './row-subject.js';
 import { UndoStack } from './undo-stack.js';
 import { FolderTree } from './views/folder-tree.js';
@@ -46,7 +49,9 @@ export class PaneModel {
   readonly project: Project;
   readonly folders: FolderTree;
   readonly mapTokens: MapTokenCounter;
-  readonly activity: AgentActivityTracker = new AgentActivityTracker(() => this.session);
+  readonly agents: AgentTracker = new AgentTracker(() => this.session);
+  readonly changes: ChangeTracker = new ChangeTracker(() => this.session, this.agents);
+  readonly problems: ProblemTracker;
   readonly undoStack: UndoStack = new UndoStack(() => this.session);
   /** The page that the last action produced. */
   outputPage: { serial: number; page?: PanePage } = { serial: 0 };
@@ -61,6 +66,7 @@ export class PaneModel {
   ) {
     const { project } = host;
     this.project = project;
+    this.problems = new ProblemTracker(project, this.changes);
     this.folders = new FolderTree(project.files, project.index);
     this.mapTokens = new MapTokenCounter(project);
     project.files.on('change', ({ added, changed }) => {
@@ -77,7 +83,7 @@ export class PaneModel {
   async switchSession(name: string): Promise<void> {
     this.session = await this.host.session(name);
     await this.session.writeContext();
-    await this.activity.refreshChanges();
+    await this.changes.refresh();
   }
 
   /** Stores an action's result as a page, and returns the request that keeps its marks up to date on screen. */

@@ -1,6 +1,6 @@
 import { LIMITS } from '../base/limits.js';
 import type { OpenSession } from '../session/session.js';
-import type { ActionOutcome } from './protocol.js';
+import type { ActionOutcome } from './protocol/actions.js';
 
 /** Something that the user did in this pane and that the session's own undo history does not hold. */
 export interface UndoStep {

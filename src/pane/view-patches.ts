@@ -1,6 +1,8 @@
 // A review can have thousands of files. Its long lists are posted as patches, so that a change to one file posts only that file.
 import type { DocumentLine } from './document.js';
-import type { ChangedFile, ListPatch, PaneView, ViewPatches } from './protocol.js';
+import type { ListPatch, ViewPatches } from './protocol/messages.js';
+import type { ChangedFile } from './protocol/rows.js';
+import type { PaneView } from './protocol/views.js';
 
 /** The lists that the next patches refer to. The engine and the screen each keep an equal copy. */
 export interface PatchBases {

@@ -1,6 +1,6 @@
 import { pluralize, truncate } from '../../base/format.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 import { plain } from '../styled-line.js';
 import { buildEntrySection, buildTextEntries } from '../views/entries.js';
 import { buildLocationEntry } from '../views/locations.js';

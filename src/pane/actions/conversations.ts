@@ -4,20 +4,23 @@ import { findMainRoot } from '../../agents/worktree.js';
 import type { TurnOwner } from '../../review/history/turn-log.js';
 import { isOwnedBy } from '../agent/conversations.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 
 /** Moves the pane to the worktree that the agent works in, or back to the main checkout. */
-export function switchToAgentCheckout({ activity, session }: PaneModel): ActionOutcome {
+export function switchToAgentCheckout({ agents, session }: PaneModel): ActionOutcome {
   const mainRoot = findMainRoot(session.root);
-  const root = activity.latestConversation?.worktree ?? mainRoot;
+  const root = agents.latestConversation?.worktree ?? mainRoot;
   if (root === session.root || !existsSync(root)) return { message: 'The agent is not working in another checkout.' };
   const message = root === mainRoot ? 'Back in the main checkout.' : `Now in ${basename(root)}. W goes back.`;
   return { moveTo: { root, session: session.name }, message };
 }
 
 /** Shows a conversation's latest turn, in the checkout where it works. Without `to`, it is the next conversation. */
-export async function switchConversation({ activity, session }: PaneModel, to?: TurnOwner): Promise<ActionOutcome> {
-  const { conversations, conversation: shown } = activity;
+export async function switchConversation(
+  { agents, changes, session }: PaneModel,
+  to?: TurnOwner,
+): Promise<ActionOutcome> {
+  const { conversations, conversation: shown } = agents;
   const at = conversations.findIndex(({ owner }) => shown && isOwnedBy(shown, owner));
   const next = to
     ? conversations.find((each) => isOwnedBy(each.activity, to))
@@ -25,6 +28,7 @@ export async function switchConversation({ activity, session }: PaneModel, to?: 
   if (!next) return { message: 'There is no other recent conversation.' };
   const { owner, root } = next;
   if (root !== session.root) return { moveTo: { root, session: session.name, conversation: owner } };
-  await activity.selectConversation(owner);
+  changes.selectedConversation = owner;
+  await changes.refresh();
   return {};
 }

@@ -6,7 +6,7 @@ import { applyIdentityDefaults, resolveIdentityFolders } from '../../identity/co
 import { getIdentityWriteError } from '../../identity/read.js';
 import { parseLineFragment } from '../../picks/picks.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 import type { RowId } from '../row-id.js';
 import { parseRowSubject } from '../row-subject.js';
 

@@ -5,7 +5,7 @@ import { spansContainLine } from '../../context/spans.js';
 import { formatLinesPickName, getPickFragment } from '../../picks/picks.js';
 import type { LineSelection } from '../document.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 import { toNumberedLines } from '../reader/lines.js';
 import { parseRowSubject, toSubjectPick } from '../row-subject.js';
 import { findEnclosingRowId } from '../views/locations.js';

@@ -1,7 +1,7 @@
 import { pluralize } from '../../base/format.js';
 import type { DiffFile } from '../../review/review.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome, PaneAction } from '../protocol.js';
+import type { ActionOutcome, PaneAction } from '../protocol/actions.js';
 import { type DiffDocument, UNREAD_DIFF } from '../reader/diff-document.js';
 
 /** Marks one file of the open review as read, or as unread again. */
@@ -12,7 +12,7 @@ export async function setFileRead(
 ): Promise<ActionOutcome> {
   const files = document.getShownFiles([action]);
   if (action.isRead) {
-    await model.activity.review.markAsRead(files);
+    await model.changes.review.markAsRead(files);
     await showMarks(model, document, files);
   } else await removeMarks(model, document, files);
   return {};
@@ -25,7 +25,7 @@ export async function markAllShownFiles(
   action: PaneAction & { kind: 'markAllRead' },
 ): Promise<ActionOutcome> {
   const files = document.getShownFiles(action.files);
-  const { review } = model.activity;
+  const { review } = model.changes;
   await (document.diff?.name === UNREAD_DIFF ? review.markAllAsRead(files) : review.markAsRead(files));
   await showMarks(model, document, files);
   return {
@@ -44,11 +44,11 @@ async function showMarks(model: PaneModel, document: DiffDocument, files: readon
   };
   if (files.length > 0)
     model.undoStack.push({ kind: 'mark', undo, isObsolete: () => !files.every((file) => document.isMarked(file)) });
-  await model.activity.refreshChanges();
+  await model.changes.refresh();
 }
 
-async function removeMarks({ activity }: PaneModel, document: DiffDocument, files: readonly DiffFile[]): Promise<void> {
-  await activity.review.undoLastMark(files);
+async function removeMarks({ changes }: PaneModel, document: DiffDocument, files: readonly DiffFile[]): Promise<void> {
+  await changes.review.undoLastMark(files);
   document.setMarked(files, false);
-  await activity.refreshChanges();
+  await changes.refresh();
 }

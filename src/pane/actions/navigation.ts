@@ -16,7 +16,7 @@ import { getDottedName } from '../../graph/calls/symbol-ref.js';
 import { findCallers } from '../../graph/calls/trace.js';
 import type { LineSelection } from '../document.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 import type { DocumentLoader } from '../reader/document-loader.js';
 import { buildLocationsDocument, type CodeLocation, type LocationGroup } from '../reader/locations-document.js';
 import { relocateLines } from './lines.js';

@@ -4,7 +4,7 @@ import { formatLinesPickName, type PickRequest } from '../../picks/picks.js';
 import { formatProblem } from '../../review/problems/open-problem.js';
 import type { NoteTarget } from '../document.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 import { splitRowId } from '../row-id.js';
 import { parseRowSubject, toGroupRowId, toSubjectPick } from '../row-subject.js';
 import { relocateLines } from './lines.js';
@@ -26,8 +26,7 @@ export async function addNoteFromPane(
 }
 
 /** Adds a note that asks the agent to fix the current problems. */
-export async function addProblemsNote({ activity, session }: PaneModel): Promise<ActionOutcome> {
-  const problems = activity.mergedProblems;
+export async function addProblemsNote({ problems: { merged: problems }, session }: PaneModel): Promise<ActionOutcome> {
   if (problems.length === 0) return { message: 'No problems found.' };
   const rest = problems.length - MAX_PROBLEMS_NOTED;
   const lines = problems.slice(0, MAX_PROBLEMS_NOTED).map((problem) => `- ${formatProblem(problem)}`);

@@ -3,7 +3,7 @@ import { requestSummaryResend } from '../../agents/delivery/summary-resend.js';
 import { connectDetectedAgents } from '../../agents/status.js';
 import { abbreviateNumber, pluralize } from '../../base/format.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome, PaneAction } from '../protocol.js';
+import type { ActionOutcome, PaneAction } from '../protocol/actions.js';
 import type { DocumentLoader } from '../reader/document-loader.js';
 import { markChangedFiles } from './changes.js';
 import { allowChecks, controlChecks } from './checks.js';
@@ -66,7 +66,7 @@ export async function performAction(
     case 'markChangedFiles':
       return markChangedFiles(model, action);
     case 'dismissProblems':
-      await model.activity.dismissProblems(action.ids);
+      await model.problems.dismiss(action.ids);
       return { message: 'Dismissed. It is no longer listed or sent to the agent.' };
     case 'controlChecks':
       return controlChecks(model, action);

@@ -6,7 +6,8 @@ import { countLines } from '../../languages/parse.js';
 import { type ContextPick, formatLinesPickName, type PickRequest } from '../../picks/picks.js';
 import { getNextLevel, getToggledMark, isLevelMark } from '../levels.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome, PaneRow } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
+import type { PaneRow } from '../protocol/rows.js';
 import type { RowId } from '../row-id.js';
 import { parseRowSubject, toSubjectPick } from '../row-subject.js';
 import { RowBuilder } from '../views/row-builder.js';
@@ -52,13 +53,13 @@ export async function toggleRowPicks(model: PaneModel, ids: readonly RowId[]): P
 
 /** Picks the files that the agent edited and the lines that it read, so that the next conversation starts with them. */
 export async function pickAgentFiles(model: PaneModel): Promise<ActionOutcome> {
-  const { activity, project, session } = model;
-  const changed = [...(activity.progress?.turn.files ?? []), ...(activity.progress?.unreviewed.files ?? [])];
-  const editedFiles = [...activity.files.filter((file) => file.edited), ...changed.filter(({ brief }) => !brief)];
+  const { agents, changes, project, session } = model;
+  const changed = [...(changes.progress?.turn.files ?? []), ...(changes.progress?.unreviewed.files ?? [])];
+  const editedFiles = [...agents.files.filter((file) => file.edited), ...changed.filter(({ brief }) => !brief)];
   const edited = new Set(editedFiles.map(({ path }) => path));
   const toWholeFileRequest = (name: string): PickRequest => ({ name, kind: 'path', level: 'whole' });
   const requests = [...edited].filter((path) => project.files.entries.has(path)).map(toWholeFileRequest);
-  for (const { path, read } of activity.files) {
+  for (const { path, read } of agents.files) {
     if (edited.has(path) || !project.files.entries.has(path)) continue;
     const file = model.readFileText(path);
     if ('problem' in file) continue;

@@ -1,6 +1,6 @@
 import { deletePreset, getConfigPresets, loadPreset, savePreset } from '../../session/presets.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome, PaneAction } from '../protocol.js';
+import type { ActionOutcome, PaneAction } from '../protocol/actions.js';
 import { bold } from '../styled-line.js';
 import { createRemarkEntry } from '../views/entries.js';
 

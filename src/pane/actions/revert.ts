@@ -1,7 +1,7 @@
 import { formatList, pluralize } from '../../base/format.js';
 import { prepareRevert, type RevertResult } from '../../operations/review/revert.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome, PaneAction } from '../protocol.js';
+import type { ActionOutcome, PaneAction } from '../protocol/actions.js';
 import type { DocumentLoader } from '../reader/document-loader.js';
 
 const MAX_NAMED_CONFLICTS = 2;
@@ -14,18 +14,18 @@ export async function applyRevert(
 ): Promise<ActionOutcome> {
   const plan = await documents.takeRevertPlan(serial);
   const result = await plan.apply({ reason });
-  await model.activity.refreshChanges();
+  await model.changes.refresh();
   if (!result.applied) return describeConflicts(result);
-  const getLatestId = (): number | undefined => model.activity.review.history.store?.reverts.list()[0]?.id;
+  const getLatestId = (): number | undefined => model.changes.review.history.store?.reverts.list()[0]?.id;
   const id = getLatestId();
   model.undoStack.push({ kind: 'revert', undo: () => undoRevert(model), isObsolete: () => getLatestId() !== id });
   return { message: `Reverted changes in ${formatFiles(result)}. u undoes it.` };
 }
 
-async function undoRevert({ project, session, activity }: PaneModel): Promise<ActionOutcome> {
+async function undoRevert({ project, session, changes }: PaneModel): Promise<ActionOutcome> {
   const plan = await prepareRevert(project, session.name, { kind: 'undo' }, { problems: false });
   const result = await plan.apply();
-  await activity.refreshChanges();
+  await changes.refresh();
   return result.applied ? { message: `Undid the revert in ${formatFiles(result)}.` } : describeConflicts(result);
 }
 

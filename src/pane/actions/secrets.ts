@@ -1,7 +1,7 @@
 import { UserError } from '../../base/errors.js';
 import { readGatedText } from '../../files/read.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome } from '../protocol.js';
+import type { ActionOutcome } from '../protocol/actions.js';
 import type { RowId } from '../row-id.js';
 import { parseRowSubject } from '../row-subject.js';
 import { bold } from '../styled-line.js';

@@ -4,7 +4,8 @@ import { applyBranchSuggestions, suggestForBranch } from '../../operations/revie
 import { omitCoveredPicks, suggestForTask, suggestionsToPicks } from '../../operations/suggest/suggestions.js';
 import { UNDELIVERED } from '../../picks/picks.js';
 import type { PaneModel } from '../model.js';
-import type { ActionOutcome, ListEntry, PaneAction } from '../protocol.js';
+import type { ActionOutcome, PaneAction } from '../protocol/actions.js';
+import type { ListEntry } from '../protocol/views.js';
 import { toGroupRowId } from '../row-subject.js';
 import { dim, plain } from '../styled-line.js';
 import { buildEntrySection, createFileLineEntry, createRemarkEntry } from '../views/entries.js';

@@ -2,7 +2,7 @@ import type { ConversationActivity } from '../../agents/activity.js';
 import { formatList } from '../../base/format.js';
 import type { PickLocation } from '../../session/enclosing-picks.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry } from '../protocol.js';
+import type { ListEntry } from '../protocol/views.js';
 import { toGroupRowId } from '../row-subject.js';
 import { dim, plain, type StyledLine } from '../styled-line.js';
 import { attachRowData, buildEntrySection, createFileLineEntry, createPathEntry } from '../views/entries.js';
@@ -12,7 +12,8 @@ const MAX_LOCATIONS = 50;
 
 /** Builds the enlarged Agent panel's list: open notes, hints, the files that the agent read, callers and tests. */
 export async function buildAgentEntries(model: PaneModel): Promise<ListEntry[]> {
-  const { impact, hints, files } = model.activity;
+  const { hints, files } = model.agents;
+  const { impact } = model.problems;
   const buildLocationSection = async <Location extends PickLocation>(
     title: string,
     all: readonly Location[],

@@ -4,7 +4,7 @@ import { abbreviateNumber, pluralize, pluralizeAbbreviated } from '../../base/fo
 import { getBaseName } from '../../base/paths.js';
 import { AGENT_STATE_LABELS, renderActivity } from '../agent-labels.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry, PaneView } from '../protocol.js';
+import type { ListEntry, PaneView } from '../protocol/views.js';
 import { bold, colorize, dim, joinSegments, joinWords, plain, type StyledLine } from '../styled-line.js';
 import { getDeliveryState } from '../views/status.js';
 import { buildAgentEntries } from './agent-entries.js';
@@ -15,9 +15,9 @@ const NEARLY_FULL_WINDOW_RATIO = 0.8;
 
 /** Builds the Agent panel's data: token usage, conversations, tests to run and hints. Undefined with no agent. */
 export async function buildAgentView(model: PaneModel, withEntries: boolean): Promise<PaneView['agent']> {
-  const { agents, conversation, conversations, hints } = model.activity;
-  if (!agents?.length) return undefined;
-  const usage = conversation ? renderAgentTokenUsage(conversation, agents.length > 1) : [];
+  const { statuses, conversation, conversations, hints } = model.agents;
+  if (!statuses?.length) return undefined;
+  const usage = conversation ? renderAgentTokenUsage(conversation, statuses.length > 1) : [];
   const caption = joinSegments([conversations.length > 0 && [colorize('accent', 'w'), dim(' switches')], usage]);
   const summaryEntries: ListEntry[] = [
     ...conversations.map((each) => buildConversationEntry(model, each)),
@@ -37,7 +37,7 @@ export async function buildAgentView(model: PaneModel, withEntries: boolean): Pr
 /** Builds a row such as `▸ claude working ✓ sent "add visit ids"`. The arrow marks the conversation that the pane shows. */
 function buildConversationEntry(model: PaneModel, listed: ListedConversation): ListEntry {
   const { activity, owner, root, firstTurn } = listed;
-  const { conversation: shown, conversations } = model.activity;
+  const { conversation: shown, conversations } = model.agents;
   const state = AGENT_STATE_LABELS[getDeliveryState(model, listed)];
   const name = activity.agent.padEnd(Math.max(...conversations.map((each) => each.activity.agent.length)));
   const line = joinWords(
@@ -51,16 +51,17 @@ function buildConversationEntry(model: PaneModel, listed: ListedConversation): L
 }
 
 /** Says what the Changes panel does not: where the agent works, that it has changed nothing, or which tests to run. */
-function renderTurnState({ activity, session }: PaneModel): StyledLine {
-  const { latestConversation, conversations, progress, impact, changeList } = activity;
+function renderTurnState({ agents, changes, problems, session }: PaneModel): StyledLine {
+  const { latestConversation, conversations } = agents;
+  const { progress, list } = changes;
   if (latestConversation?.worktree && conversations.length === 0) {
     const location = [dim('works in '), colorize('warn', relative(session.root, latestConversation.worktree))];
     return joinSegments([location, [colorize('accent', 'W'), dim(' switches to it')]]);
   }
   if (!progress) return [];
-  if (changeList.rows.length === 0)
+  if (list.rows.length === 0)
     return [dim(progress.latestTurn ? 'this turn: no changes' : 'Changes appear here after the first prompt.')];
-  const tests = impact.tests.length;
+  const tests = problems.impact.tests.length;
   return tests > 0 ? [dim(`the changes reach ${pluralize(tests, 'test file')}`)] : [];
 }
 

@@ -1,7 +1,7 @@
 import { UserError } from '../../base/errors.js';
 import { sortSourcesFirst } from '../../graph/calls/file-order.js';
 import type { DiffFile, Review, ReviewProgress } from '../../review/review.js';
-import type { ChangedFile } from '../protocol.js';
+import type { ChangedFile } from '../protocol/rows.js';
 
 /** The screen can lag a few updates behind, and a mark must apply to the version that it showed. */
 const REMEMBERED_LISTS = 8;

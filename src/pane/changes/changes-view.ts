@@ -1,6 +1,6 @@
 import type { Turn } from '../../review/history/turn-log.js';
 import type { PaneModel } from '../model.js';
-import type { ChangesView, ListEntry } from '../protocol.js';
+import type { ChangesView, ListEntry } from '../protocol/views.js';
 import { colorize, dim, plain } from '../styled-line.js';
 import { renderCheckStates } from './checks.js';
 import { buildProblemEntry } from './problems.js';
@@ -9,24 +9,24 @@ import { buildProblemEntry } from './problems.js';
 const MAX_PROBLEMS = 30;
 
 /** Builds the Changes panel's data. Undefined while there is no change, no problem and no warning about changes. */
-export function buildChangesView({ activity }: PaneModel): ChangesView | undefined {
-  const { progress, progressError, changeList, mergedProblems: problems } = activity;
-  const { turn, unreviewed, latestTurn, absentUnread, since } = progress ?? {};
+export function buildChangesView({ changes, problems }: PaneModel): ChangesView | undefined {
+  const [{ merged }, error] = [problems, changes.error ?? problems.error];
+  const { turn, unreviewed, latestTurn, absentUnread, since } = changes.progress ?? {};
   const warnings = since === 'prompt' ? new Set([...(turn?.warnings ?? []), ...(unreviewed?.warnings ?? [])]) : [];
   const notices: ListEntry[] = [
-    ...(progressError ? [{ line: [colorize('bad', progressError)] }] : []),
+    ...(error ? [{ line: [colorize('bad', error)] }] : []),
     ...Array.from(warnings, (warning) => ({ line: [colorize('warn', warning)] })),
   ].map((entry) => ({ ...entry, hangingIndent: 0 }));
-  if (changeList.rows.length + problems.length + notices.length === 0) return undefined;
+  if (changes.list.rows.length + merged.length + notices.length === 0) return undefined;
   return {
     turn: latestTurn?.id,
     prompt: latestTurn && buildPromptEntry(latestTurn),
-    problems: problems.slice(0, MAX_PROBLEMS).map(buildProblemEntry),
-    problemCount: problems.length,
-    checks: renderCheckStates(activity.checks),
+    problems: merged.slice(0, MAX_PROBLEMS).map(buildProblemEntry),
+    problemCount: merged.length,
+    checks: renderCheckStates(problems.checks),
     notices,
     hasAbsentUnread: !!absentUnread && absentUnread.filesOnOtherBranches + absentUnread.expiredFiles > 0,
-    files: changeList.rows,
+    files: changes.list.rows,
   };
 }
 

@@ -2,7 +2,8 @@ import { pluralize } from '../../base/format.js';
 import { formatShellCommand } from '../../base/shell.js';
 import { CHECK_CONSENT_WARNING, type CheckStatus } from '../../review/checks/service.js';
 import type { PaneModel } from '../model.js';
-import type { CheckStep, ListEntry, PaneAction, PanePage } from '../protocol.js';
+import type { CheckStep, PaneAction } from '../protocol/actions.js';
+import type { ListEntry, PanePage } from '../protocol/views.js';
 import { bold, colorize, dim, plain, type StyledLine } from '../styled-line.js';
 import { createRemarkEntry } from '../views/entries.js';
 import { buildLogEntries, buildProblemEntry } from './problems.js';
@@ -26,8 +27,8 @@ export function renderCheckStates(checks: readonly CheckStatus[]): StyledLine[] 
 }
 
 /** Builds the page that lists each check with its command and its last result. */
-export function buildChecksPage({ activity }: PaneModel): PanePage {
-  const checks = activity.problemService.checks.list();
+export function buildChecksPage({ problems }: PaneModel): PanePage {
+  const checks = problems.service.checks.list();
   if (checks.length === 0)
     return { title: 'Checks', entries: [createRemarkEntry('No checks yet. Add "checks" to codebase.config.json.')] };
   const entries = checks.flatMap((check): ListEntry[] => [

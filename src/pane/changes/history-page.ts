@@ -4,14 +4,14 @@ import { countAbsentUnreadWork, describeAbsentUnreadWork, listTurnWork } from '.
 import type { HistoryStore } from '../../review/history/store.js';
 import type { Turn } from '../../review/history/turn-log.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry, PanePage } from '../protocol.js';
+import type { ListEntry, PanePage } from '../protocol/views.js';
 import { bold, colorize, dim, joinSegments, plain, type StyledLine } from '../styled-line.js';
 import { createRemarkEntry } from '../views/entries.js';
 import { buildPromptEntry } from './changes-view.js';
 
 /** Builds the page that lists the turns with their prompts, latest first. */
-export async function buildHistoryPage({ activity }: PaneModel): Promise<PanePage> {
-  const store = await activity.review.loadHistory();
+export async function buildHistoryPage({ changes }: PaneModel): Promise<PanePage> {
+  const store = await changes.review.loadHistory();
   if (!store) return { title: 'Turns', entries: [createRemarkEntry('No agent has received a prompt here yet.')] };
   const turns = store.turns.list();
   const entries = turns.flatMap((turn): ListEntry[] => {

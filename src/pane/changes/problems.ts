@@ -1,11 +1,11 @@
 import { pluralize } from '../../base/format.js';
 import { getBaseName } from '../../base/paths.js';
 import { GRAPH_SOURCE } from '../../review/problems/open-problem.js';
-import type { MergedProblem } from '../agent/activity.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry, PanePage } from '../protocol.js';
+import type { ListEntry, PanePage } from '../protocol/views.js';
 import { colorize, dim, plain } from '../styled-line.js';
 import { createRemarkEntry } from '../views/entries.js';
+import type { MergedProblem } from './problem-tracker.js';
 
 const MAX_PATH_CHARACTERS = 24;
 const MAX_LISTED_PROBLEMS = 500;
@@ -26,8 +26,7 @@ export function buildProblemEntry({ ids, file, line, text, source, stale }: Merg
 }
 
 /** Builds the page that lists the open problems, with the logs of the checks that failed without naming a file. */
-export function buildProblemsPage({ activity }: PaneModel): PanePage {
-  const problems = activity.mergedProblems;
+export function buildProblemsPage({ problems: { merged: problems } }: PaneModel): PanePage {
   if (problems.length === 0) return { title: 'Problems', entries: [createRemarkEntry('No open problems.')] };
   const entries = problems
     .slice(0, MAX_LISTED_PROBLEMS)

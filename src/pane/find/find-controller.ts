@@ -1,6 +1,6 @@
 import { SerialTask } from '../../base/serial-task.js';
 import type { PaneModel } from '../model.js';
-import type { FindResults } from '../protocol.js';
+import type { FindResults } from '../protocol/views.js';
 import { FuzzyFinder } from './fuzzy-finder.js';
 import { appendTextHits, type FindTextHits, findNameMatches, findTextHits, getTextQuery } from './matches.js';
 import { SymbolNameCache } from './symbol-names.js';

@@ -1,7 +1,7 @@
 import { formatLineRange } from '../../base/line-range.js';
 import { searchCode } from '../../graph/search/search-code.js';
 import type { PaneModel } from '../model.js';
-import type { FindMatch, FindResults } from '../protocol.js';
+import type { FindMatch, FindResults } from '../protocol/views.js';
 import type { RowId } from '../row-id.js';
 import { colorize, plain, type StyledLine } from '../styled-line.js';
 import { findEnclosingRowId, toLinesRowId } from '../views/locations.js';

@@ -4,7 +4,7 @@ import { memoizeLast } from '../../base/memoize.js';
 import { normalizeSymbolPath } from '../../languages/symbols.js';
 import { getPickPath } from '../../picks/picks.js';
 import { formatProblem, type OpenProblem } from '../../review/problems/open-problem.js';
-import type { Impact } from '../agent/impact-tracker.js';
+import type { Impact } from '../changes/impact-tracker.js';
 import type { DocumentLine } from '../document.js';
 import type { PaneModel } from '../model.js';
 import { toGroupRowId } from '../row-subject.js';
@@ -26,7 +26,7 @@ const MAX_QUOTED_CHARACTERS = 100;
 /** Returns the problems, the unchanged callers of changed signatures and the user's open notes, by file. */
 export async function collectAnnotations(model: PaneModel): Promise<Map<string, LineAnnotation[]>> {
   const { picks, choices } = model.session.state;
-  const { problems, impact } = model.activity;
+  const { open: problems, impact } = model.problems;
   const annotate = (path: string, below: number | undefined, line: DocumentLine): LineAnnotation => ({
     path,
     below,

@@ -132,7 +132,7 @@ export class DiffDocument {
   }
 
   #readDiff(name: string): Promise<Diff> {
-    return this.model.activity.review.getDiff(name, { symbols: false, audience: 'user' });
+    return this.model.changes.review.getDiff(name, { symbols: false, audience: 'user' });
   }
 
   async #findFirstNonEmptyDiff(): Promise<string> {
@@ -149,14 +149,14 @@ export class DiffDocument {
 
   /** A mark, or a transcript that settles who changed a file, alters how it is shown but not its changes. */
   #markWrittenPathsStale(): void {
-    const histories = this.model.activity.review.history.store?.paths;
+    const histories = this.model.changes.review.history.store?.paths;
     const revision = histories?.latestRevision ?? 0;
     for (const path of histories?.listWrittenSince(this.#historyRevision ?? revision) ?? []) this.#stalePaths.add(path);
     this.#historyRevision = revision;
   }
 
   #updateSections(diff: Diff, annotations: ReadonlyMap<string, readonly LineAnnotation[]>): void {
-    const { review } = this.model.activity;
+    const { review } = this.model.changes;
     const collapsed = new Map(diff.name === UNREAD_DIFF ? this.#markedFiles : []);
     for (const { path } of collapsed.size > 0 ? diff.files : []) collapsed.delete(path);
     const allFiles = diff.files.concat([...collapsed.values()]);
@@ -186,14 +186,14 @@ export class DiffDocument {
   }
 
   #describeDiff({ name, turn }: Diff): Pick<DocumentContent, 'title' | 'prompt' | 'turn' | 'canRevert'> {
-    const { store } = this.model.activity.review.history;
+    const { store } = this.model.changes.review.history;
     const prompt = turn === undefined ? undefined : store?.turns.get(turn)?.prompt;
     const canRevert = turn !== undefined || (name === UNREAD_DIFF && store?.turns.getLatest() !== undefined);
     return { title: DIFF_TITLES[name] ?? (turn === undefined ? name : `Turn ${turn}`), prompt, turn, canRevert };
   }
 
   #buildPreamble({ name, title, turn, files, commits, warnings }: Diff): DocumentLine[] {
-    const problems = this.model.activity.mergedProblems.filter(
+    const problems = this.model.problems.merged.filter(
       (problem) => name === UNREAD_DIFF || name === TURN_DIFF || problem.turn === turn,
     );
     const emptyMessage = name === UNREAD_DIFF ? 'There are no unread changes.' : `There are no ${title}.`;

@@ -55,7 +55,7 @@ export async function prepareConfirmation(
       : []),
   ];
   const turn =
-    request.kind === 'shown' ? undefined : model.activity.review.history.store?.turns.get(preview.turns[0] ?? 0);
+    request.kind === 'shown' ? undefined : model.changes.review.history.store?.turns.get(preview.turns[0] ?? 0);
   const getSourceText = ({ path, kind }: DocumentLine): string | undefined =>
     parts.find(({ file }) => file.path === path)?.file[kind === 'removed' ? 'before' : 'after']?.text;
   const title = `${canRevert ? 'Revert' : 'Cannot revert'} ${noun}`;
@@ -72,7 +72,7 @@ function resolveSubject(model: PaneModel, subject: RevertSubject, getDiff: () =>
     return { request: { kind: 'turn', turn, paths, cwd: model.project.root }, noun };
   }
   if (subject.kind === 'lastTurnOfFile') {
-    const { changes = [], unread } = model.activity.review.history.store?.paths.get(subject.path) ?? {};
+    const { changes = [], unread } = model.changes.review.history.store?.paths.get(subject.path) ?? {};
     const turn = changes.findLast(
       (change) => change.origin === 'agent' && (unread?.present?.turns.has(change.turn ?? 0) ?? true),
     )?.turn;

@@ -5,7 +5,7 @@ import { type ContextPick, getPickPath, isNonFilePick, type Level } from '../../
 import type { DocumentLine, ReaderDocument, ReadTarget } from '../document.js';
 import { isLevelMark } from '../levels.js';
 import type { PaneModel } from '../model.js';
-import type { PaneRow } from '../protocol.js';
+import type { PaneRow } from '../protocol/rows.js';
 import { parseRowSubject, type RowSubject, toSubjectPick } from '../row-subject.js';
 import { RowBuilder } from '../views/row-builder.js';
 import { collectAnnotations, insertAnnotations } from './annotations.js';
@@ -107,7 +107,7 @@ async function buildFileLines(
   const fullTextPicks = picks.filter(({ level }) => level !== 'map');
   const picked = (await Promise.all(fullTextPicks.map((pick) => model.locatePick(pick)))).flat();
   for (const line of picked.length > 0 ? lines : []) if (spansContainLine(picked, line.number ?? 0)) line.picked = true;
-  for (const number of model.activity.findUnreadAddedLines(path, read.text))
+  for (const number of model.changes.findUnreadAddedLines(path, read.text))
     Object.assign(lines[number - 1] ?? {}, { kind: 'added' });
   // Use the indexed symbols, so that the text does not wait for a parser.
   for (const { symbol } of isPreview ? [] : model.getIndexedSymbols(path)) {

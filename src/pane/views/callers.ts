@@ -7,7 +7,7 @@ import { getDottedName } from '../../graph/calls/symbol-ref.js';
 import { type CallEdge, findCallers } from '../../graph/calls/trace.js';
 import type { FileMention } from '../../graph/mentions/mention.js';
 import type { CodeIndex } from '../../store/code-index.js';
-import type { ListEntry } from '../protocol.js';
+import type { ListEntry } from '../protocol/views.js';
 import { toSymbolRowId } from '../row-subject.js';
 import { colorize, dim, plain } from '../styled-line.js';
 import { buildEntrySection, buildRemarkParagraph, createFileLineEntry } from './entries.js';

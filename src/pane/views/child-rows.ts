@@ -6,7 +6,7 @@ import type { QualifiedSymbol } from '../../languages/symbols.js';
 import { type ContextPick, getPickFragment, isNonFilePick } from '../../picks/picks.js';
 import { isLevelMark } from '../levels.js';
 import type { PaneModel } from '../model.js';
-import type { PaneRow } from '../protocol.js';
+import type { PaneRow } from '../protocol/rows.js';
 import { ROOT_ROW_ID, type RowId, SKIPPED_ROW_ID, toChildRowId } from '../row-id.js';
 import { parseRowSubject, toSymbolRowId } from '../row-subject.js';
 import type { RowBuilder } from './row-builder.js';

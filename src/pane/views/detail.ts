@@ -3,7 +3,7 @@ import { pluralize } from '../../base/format.js';
 import type { ImportGraph } from '../../graph/import-graph.js';
 import type { QualifiedSymbol } from '../../languages/symbols.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry, PanePage } from '../protocol.js';
+import type { ListEntry, PanePage } from '../protocol/views.js';
 import type { RowId } from '../row-id.js';
 import { parseRowSubject, toSubjectPick, toSymbolRowId } from '../row-subject.js';
 import { colorize, dim, joinSegments, plain } from '../styled-line.js';

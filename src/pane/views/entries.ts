@@ -1,6 +1,6 @@
 import { formatNumber, truncate } from '../../base/format.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry } from '../protocol.js';
+import type { ListEntry } from '../protocol/views.js';
 import { bold, dim, plain, type StyledLine } from '../styled-line.js';
 import { RowBuilder } from './row-builder.js';
 

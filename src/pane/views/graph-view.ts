@@ -3,7 +3,7 @@ import { getBaseName } from '../../base/paths.js';
 import type { ImportGraph } from '../../graph/import-graph.js';
 import { type GraphSummary, summarizeGraph } from '../../graph/summary.js';
 import type { Project } from '../../workspace/project.js';
-import type { ListEntry, PanelView } from '../protocol.js';
+import type { ListEntry, PanelView } from '../protocol/views.js';
 import { type RowId, toFolderRowId } from '../row-id.js';
 import { colorize, dim, joinSegments, plain, type StyledLine } from '../styled-line.js';
 import { buildEntrySection, createPathEntry } from './entries.js';

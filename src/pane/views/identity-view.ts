@@ -4,7 +4,7 @@ import type { IdentityFile } from '../../identity/manager.js';
 import { countTokens, estimateTokens } from '../../tokens/count.js';
 import { findAgentInstructionFiles } from '../../workspace/agent-files.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry, PanelView } from '../protocol.js';
+import type { ListEntry, PanelView } from '../protocol/views.js';
 import { toIdentityRowId } from '../row-id.js';
 import { colorize, dim, joinSegments, joinWords, plain } from '../styled-line.js';
 

@@ -3,7 +3,7 @@ import { countLines } from '../../languages/parse.js';
 import { findSymbolAtLine, findSymbolsByPath } from '../../languages/symbols.js';
 import { MAX_ENCLOSING_SYMBOL_LINES, type PickLocation, SURROUNDING_LINES } from '../../session/enclosing-picks.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry } from '../protocol.js';
+import type { ListEntry } from '../protocol/views.js';
 import { type RowId, toChildRowId } from '../row-id.js';
 import { toSymbolRowId } from '../row-subject.js';
 import { dim, joinWords, plain, type StyledLine } from '../styled-line.js';

@@ -3,7 +3,7 @@ import { getParentFolder, listAncestorFolders } from '../../base/paths.js';
 import type { PickCoverage } from '../../picks/coverage.js';
 import type { ContextPick, Level } from '../../picks/picks.js';
 import { getLevelRank, getPickFragment, getPickPath, isSamePick, LEVELS } from '../../picks/picks.js';
-import type { PaneRow } from '../protocol.js';
+import type { PaneRow } from '../protocol/rows.js';
 
 type RowMarkState = Pick<PaneRow, 'mark' | 'isPickedDirectly' | 'byAgent'>;
 

@@ -9,7 +9,8 @@ import { buildChecksPage } from '../changes/checks.js';
 import { buildHistoryPage } from '../changes/history-page.js';
 import { buildProblemsPage } from '../changes/problems.js';
 import type { PaneModel } from '../model.js';
-import type { ListEntry, PageRequest, PanePage } from '../protocol.js';
+import type { PageRequest } from '../protocol/requests.js';
+import type { ListEntry, PanePage } from '../protocol/views.js';
 import { bold, colorize, dim, plain } from '../styled-line.js';
 import { buildDetailPage } from './detail.js';
 import {
@@ -98,7 +99,7 @@ function buildNoticesPage(model: PaneModel): PanePage {
     return { line: [plain(text)], hangingIndent: 0, row };
   };
   const errors = collectPaneErrors(model).map((error) => ({ line: [colorize('bad', error)] }));
-  const unsentWarnings = (model.activity.agents ?? [])
+  const unsentWarnings = (model.agents.statuses ?? [])
     .filter(({ unsentParts }) => unsentParts > 0)
     .map(({ agent, unsentParts }) => `${agent} is still missing ${pluralize(unsentParts, 'context part')}.`);
   const reduced = files.filter(([, outcome]) => outcome.reduced).map(([path]) => createPathEntry(path));

@@ -11,9 +11,10 @@ import { getWithholdReasonByName } from '../../secrets/gate.js';
 import { estimateTokens } from '../../tokens/count.js';
 import { isLevelMark } from '../levels.js';
 import type { PaneModel } from '../model.js';
-import type { PaneRow } from '../protocol.js';
+import type { PaneRow } from '../protocol/rows.js';
 import { type RowId, toFolderRowId } from '../row-id.js';
 import { parseRowSubject, toGroupRowId, toSubjectPick } from '../row-subject.js';
+import { renderActivityLabel } from './activity-label.js';
 import type { PickMarks } from './marks.js';
 
 /** The approximate size of the heading and code fence around a file in the context, without its path. */
@@ -47,7 +48,7 @@ export class RowBuilder {
       ...markState,
       foldable: true,
       changed: model.isRecentlyChanged(path),
-      activity: model.activity.getActivityLabel(path),
+      activity: renderActivityLabel(model, path),
     };
     if (markState.mark === 'none' || markState.mark === 'off')
       return { ...row, tokens: model.mapTokens.getFolderTokens(path), estimated: true };
@@ -68,7 +69,7 @@ export class RowBuilder {
       ...markState,
       foldable: hasLanguage || marks.getFragmentPicks(path).length > 0,
       changed: model.isRecentlyChanged(path),
-      activity: model.activity.getActivityLabel(path),
+      activity: renderActivityLabel(model, path),
       warning: project.reader.allowsSecrets(path) ? 'secrets sent' : getWithholdReasonByName(path) && 'withheld',
     };
     if (markState.mark === 'none' || markState.mark === 'off')

@@ -10,14 +10,14 @@ import { isConversationWorking, type ListedConversation } from '../agent/convers
 import { getNextCheckStep } from '../changes/checks.js';
 import { countPicks } from '../levels.js';
 import type { PaneModel } from '../model.js';
-import type { AgentBadge, PaneStatus } from '../protocol.js';
+import type { AgentBadge, PaneStatus } from '../protocol/views.js';
 import { colorize, joinSegments, plain, type StyledLine } from '../styled-line.js';
 
 /** Builds the data of the header: the project, the token count, the agents' states and any errors. */
 export function buildPaneStatus(model: PaneModel): PaneStatus {
   const { project, session } = model;
   const { tokens, shortfall, picks } = session.rendered ?? {};
-  const { agents, progress } = model.activity;
+  const { progress } = model.changes;
   const notes = session.state.picks.filter(({ kind }) => kind === 'note').length;
   const offer = model.mode === 'pane' ? session.branchOffer : undefined;
   return {
@@ -29,9 +29,9 @@ export function buildPaneStatus(model: PaneModel): PaneStatus {
     notes,
     reduced: sumBy(picks?.values() ?? [], ({ reduced }) => reduced),
     secrets: shortfall ? shortfall.withheld.length + shortfall.redacted.length : 0,
-    agents: agents?.map((status) => buildAgentBadge(model, status)),
+    agents: model.agents.statuses?.map((status) => buildAgentBadge(model, status)),
     turn: progress && (progress.latestTurn?.id ?? 0),
-    checkStep: getNextCheckStep(model.activity.checks),
+    checkStep: getNextCheckStep(model.problems.checks),
     errors: collectPaneErrors(model),
     branchOffer: offer && renderBranchOffer(offer, model.pickCount + notes > 0),
     carryOffer: model.mode === 'pane' ? renderCarryOffer(listPickNames(session.carryOffer).length) : undefined,
@@ -42,7 +42,7 @@ export function buildPaneStatus(model: PaneModel): PaneStatus {
 
 /** Returns whether a conversation holds its current context. It may work in any checkout. */
 export function getDeliveryState(
-  { session, activity: { ownRevisions } }: PaneModel,
+  { session, agents: { ownRevisions } }: PaneModel,
   { activity, root }: ListedConversation,
 ): AgentBadge['state'] {
   const conversation = { ...activity, worktree: root === session.root ? undefined : root };
@@ -57,7 +57,7 @@ export function getDeliveryState(
 
 /** An agent's badge is about the conversation that the pane shows, or else about its latest one. */
 function buildAgentBadge(model: PaneModel, { agent, state, hookError, conversation }: AgentStatus): AgentBadge {
-  const { conversations, conversation: shown } = model.activity;
+  const { conversations, conversation: shown } = model.agents;
   const listed = conversations.find(({ activity }) => activity === shown && activity.agent === agent);
   const activity = listed?.activity ?? conversation;
   return {
@@ -68,13 +68,18 @@ function buildAgentBadge(model: PaneModel, { agent, state, hookError, conversati
 }
 
 /** Returns the errors for the header. Index warnings are omitted, because they do not make the context wrong. */
-export function collectPaneErrors({ project, session, activity: { agents = [], checkError } }: PaneModel): string[] {
+export function collectPaneErrors({
+  project,
+  session,
+  agents: { statuses = [] },
+  problems: { checkError },
+}: PaneModel): string[] {
   const indexWarnings = project.index.warnings;
   return [
     ...session.notices,
     ...(checkError ? [checkError] : []),
     ...project.notices.filter((notice) => !indexWarnings.includes(notice)),
-    ...agents.flatMap(({ agent, hookError }) => (hookError ? `${agent}: ${hookError}` : [])),
+    ...statuses.flatMap(({ agent, hookError }) => (hookError ? `${agent}: ${hookError}` : [])),
   ].map((error) => stripRootFromMessage(project.root, error));
 }
 
