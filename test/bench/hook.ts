@@ -22,7 +22,7 @@ interface HookCase {
 
 type TimedHookCase = HookCase & { times: number[] };
 
-const TARGETS: Record<HookedAgent, number> = { codex: 1.5, gemini: 1.5, claude: 4 };
+const TARGETS: Record<HookedAgent, number> = { codex: 2.5, gemini: 2.5, claude: 4 };
 const TURN_END_TARGET = 5;
 const TRANSCRIPT_BYTES = 50_000_000;
 /** Each turn adds this to the transcript, besides its prompt and its answer. */

@@ -1,5 +1,5 @@
-/** The total length of the paths on one command line. */
-const MAX_ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 120_000;
+/** The total length of the paths on one command line. macOS allows 1 MiB, and a character can take three bytes. */
+const MAX_ARGUMENT_CHARACTERS = process.platform === 'win32' ? 24_000 : 280_000;
 
 /** Splits paths into batches that each fit on one command line. */
 export function batchPathsForCommandLine(paths: readonly string[]): Generator<string[]> {
