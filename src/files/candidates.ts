@@ -2,13 +2,16 @@ import { type Dirent, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { getErrorMessage } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
+import { memoizeByKey } from '../base/memoize.js';
 import { collectFolders, getBaseName, getPathDepth, isWithin, joinPath, listAncestorFolders } from '../base/paths.js';
+import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { findWorkTree } from '../git/checkouts.js';
 import { runGit, runGitWithWarnings } from '../git/git.js';
 import { findMainJujutsuWorkspace, IN_VERSION_CONTROL_FOLDER } from '../git/version-control.js';
 import { describeFileError, inspectPath } from './entry.js';
 import { IGNORE_FILES } from './exclusions.js';
 import { GitIgnoreRules } from './git-rules.js';
+import { toAbsolutePath } from './project-path.js';
 import { readUngatedText } from './read.js';
 import { RuleFiles } from './rule-files.js';
 import { createDiskSpellingLookup } from './spelling.js';
@@ -57,9 +60,8 @@ export interface FileCandidates {
   gitRules: GitIgnoreRules;
 }
 
-/** Lists the candidate files with git or, outside a repository, by walking the folders. */
-export async function findCandidates(root: string): Promise<FileCandidates> {
-  const candidates = createEmptyCandidates(root);
+/** Adds the project's files as git lists them or, outside a repository, by walking the folders. */
+export async function addCandidates(root: string, candidates: FileCandidates): Promise<void> {
   const workTree = findWorkTree(root);
   const loaded = candidates.gitRules.load();
   if (workTree) await addFilesFromGit(root, '', candidates, loaded);
@@ -71,7 +73,6 @@ export async function findCandidates(root: string): Promise<FileCandidates> {
   }
   candidates.gitRules.isOutsideRepository = !candidates.isListedByGit;
   if (!candidates.isListedByGit) addFilesFromDisk(root, '', candidates);
-  return candidates;
 }
 
 /** Creates a list of candidate files that has no paths, with git ignore rules that are not loaded yet. */
@@ -113,9 +114,13 @@ async function addFilesFromGit(
   }
   const rows = result.output.toString().split('\0').slice(0, -1);
   const untracked = rows.flatMap((row) => (row[0] === '?' ? joinPath(folder, row.slice(2)) : []));
+  const untrackedFolders = [...collectFolders(untracked)];
+  // Each folder is read once, for both the spelling of its files and the rule files in it.
+  const readNames = memoizeByKey((path) => readListedFolder(root, path, candidates));
+  for (const path of [folder, ...untrackedFolders]) readNames(path);
   await rulesLoaded;
-  const checksUntracked = candidates.gitRules.hasRulesMissedByGit([folder, ...collectFolders(untracked)]);
-  const workspaces = [...collectFolders(untracked)].filter((path) => isNestedWorkspace(root, path));
+  const checksUntracked = candidates.gitRules.hasRulesMissedByGit([folder, ...untrackedFolders]);
+  const workspaces = untrackedFolders.filter((path) => isNestedWorkspace(root, path));
   for (const path of workspaces) candidates.skipped.set(`${path}/`, NESTED_WORKSPACE);
   const absent: string[] = [];
   const present: string[] = [];
@@ -129,7 +134,7 @@ async function addFilesFromGit(
     else if (row[0] === 'S' && !inspectPath(root, path)) absent.push(path);
     else present.push(path);
   }
-  addWithDiskSpelling(root, present, candidates);
+  addWithDiskSpelling(root, present, candidates, createDiskSpellingLookup(root, readNames));
   if (absent.length > 0) recordNotCheckedOut(root, absent, candidates);
   return true;
 }
@@ -138,8 +143,12 @@ async function addFilesFromGit(
  * Adds git's paths as the disk spells them: where case is ignored, git reports a renamed file under its old name.
  * A name that differs only in how accents are encoded stays as git has it, since imports and diffs use that form.
  */
-function addWithDiskSpelling(root: string, gitPaths: readonly string[], candidates: FileCandidates): void {
-  const getDiskSpelling = createDiskSpellingLookup(root);
+function addWithDiskSpelling(
+  root: string,
+  gitPaths: readonly string[],
+  candidates: FileCandidates,
+  getDiskSpelling: (path: string) => string,
+): void {
   let added: Set<string> | undefined;
   for (const path of gitPaths) {
     const onDisk = getDiskSpelling(path);
@@ -205,9 +214,22 @@ function isNestedWorkspace(root: string, folder: string): boolean {
   return folder !== '' && findMainJujutsuWorkspace(join(root, folder)) !== undefined;
 }
 
+function readListedFolder(root: string, folder: string, { ruleFiles }: FileCandidates): string[] | undefined {
+  const absolute = toAbsolutePath(root, folder);
+  const names = tryOrUndefined(() => readdirSync(absolute));
+  if (names) ruleFiles.finder.addListedFolder(absolute, names);
+  return names;
+}
+
 function readFolderEntries(root: string, folder: string, candidates: FileCandidates): Dirent[] {
   try {
-    return readdirSync(join(root, folder), { withFileTypes: true });
+    const absolute = toAbsolutePath(root, folder);
+    const entries = readdirSync(absolute, { withFileTypes: true });
+    candidates.ruleFiles.finder.addListedFolder(
+      absolute,
+      entries.map(({ name }) => name),
+    );
+    return entries;
   } catch (error) {
     candidates.skipped.set(`${folder || '.'}/`, describeFileError(error));
     return [];

@@ -1,14 +1,15 @@
-import { type Dirent, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { getBaseName, joinPath } from '../base/paths.js';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { NOT_CHECKED_OUT } from './candidates.js';
-import { computeStamp, getMsUntilStampIsStable, inspectPath, isFileEntry, tryStat } from './entry.js';
+import { inspectPath, isFileEntry } from './entry.js';
+import { readFolderStamp } from './folder-stamp.js';
 import { isIgnoredFolder } from './ignored-folders.js';
 import { affectsListing, LINK_TO_SKIPPED_FILE, type ListedProject } from './list.js';
 
 /** What a folder held when it was last read. */
 interface FolderSnapshot {
-  /** The folder's stamp and names. Undefined if a later change could leave them the same. */
+  /** The folder's stamp, with its names if the stamp does not cover them. Undefined if a later change could leave it the same. */
   version: string | undefined;
   subfolders: Set<string>;
   skippedFiles: string[];
@@ -18,7 +19,7 @@ interface FolderSnapshot {
 
 /**
  * Finds where the disk differs from a listing, without events and without running git. It takes the stamp of every
- * listed file, reads every folder that is not ignored, and applies the ignore rules only in folders that have changed.
+ * listed file and of every folder that is not ignored, and applies the ignore rules only in folders that have changed.
  */
 export class DiskComparer {
   #folders = new Map<string, FolderSnapshot>();
@@ -74,7 +75,10 @@ export class DiskComparer {
     const { root, listing } = this.project;
     const { entries, skipped, composedPaths, exclusions, gitRules, isListedByGit } = listing;
     const before = this.#folders.get(folder);
-    const { children, version } = readFolder(`${root}/${folder}`);
+    const { stamp, coversNames } = readFolderStamp(`${root}/${folder}`);
+    if (stamp && coversNames && stamp === before?.version) return before;
+    const children = tryOrUndefined(() => readdirSync(`${root}/${folder}`, { withFileTypes: true }));
+    const version = stamp && children && (coversNames ? stamp : [stamp, ...children.map(({ name }) => name)].join('/'));
     if (version && version === before?.version) return before;
     if (folder && !children !== isUnreadable(skipped.get(`${folder}/`))) changed.add(folder);
     const [subfolders, skippedFiles] = [new Set<string>(), [] as string[]];
@@ -98,14 +102,6 @@ export class DiskComparer {
     for (const path of before?.skippedFiles ?? []) if (!inspectPath(root, path)) changed.add(path);
     return { version, subfolders, skippedFiles, ruleStamps };
   }
-}
-
-/** The version includes the names, because on FAT disks and some mounts a folder's stamp does not change with them. */
-function readFolder(path: string): { children: Dirent[] | undefined; version: string | undefined } {
-  const stats = tryStat(path);
-  const stamp = stats && getMsUntilStampIsStable(stats) === 0 ? computeStamp(stats) : undefined;
-  const children = tryOrUndefined(() => readdirSync(path, { withFileTypes: true }));
-  return { children, version: stamp && children && `${stamp}/${children.map(({ name }) => name).join('/')}` };
 }
 
 function isUnreadable(skipReason: string | undefined): boolean {

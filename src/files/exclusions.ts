@@ -5,7 +5,7 @@ import { findInMainCheckout } from '../git/checkouts.js';
 import { IN_VERSION_CONTROL_FOLDER } from '../git/version-control.js';
 import { AgentRules } from './agent-rules/agent-rules.js';
 import { IgnoreRules } from './ignore-rules.js';
-import { resolveLinksIfPossible, toAbsolutePath, toProjectPath } from './project-path.js';
+import { resolveLinksIfPossible, toProjectPath } from './project-path.js';
 import { RuleFiles } from './rule-files.js';
 
 /** The names of the files, in gitignore syntax, whose rules hide project files independently of git. */
@@ -41,6 +41,7 @@ export class Exclusions {
     private readonly root: string,
     private readonly options: ExclusionOptions,
     private readonly ruleFiles: RuleFiles = new RuleFiles(root),
+    expectedPaths?: readonly string[],
   ) {
     const configs = [{ root, ignore: options.ignore }, ...(options.callerProject ? [options.callerProject] : [])];
     const configRules = configs
@@ -49,9 +50,14 @@ export class Exclusions {
         const text = normalizeDotSlashRules(config.ignore?.join('\n'));
         return new IgnoreRules(root, 'the config', (folder) => ({ text: folder === config.root ? text : '' }));
       });
-    this.#rules = [...configRules, ...IGNORE_FILES.flatMap((name) => createIgnoreFileRules(name, root, ruleFiles))];
-    this.#agentRules = new AgentRules(root, ruleFiles);
+    this.#rules = [...configRules, ...createIgnoreFileRules(root, ruleFiles)];
+    this.#agentRules = new AgentRules(root, ruleFiles, expectedPaths);
     this.#callerAgentRules = options.callerProject && new AgentRules(options.callerProject.root, ruleFiles);
+  }
+
+  /** Loads the agents' rules for the root now, instead of at the first test of a path. */
+  preloadAgentRules(): void {
+    this.#agentRules.preload();
   }
 
   getExclusionReason(path: string, isFolder: boolean = false): string | undefined {
@@ -102,16 +108,19 @@ export class Exclusions {
 }
 
 /** A linked worktree lacks the main checkout's untracked files, so the main checkout's ignore files also apply. */
-function createIgnoreFileRules(name: string, root: string, ruleFiles: RuleFiles): IgnoreRules[] {
+function createIgnoreFileRules(root: string, ruleFiles: RuleFiles): IgnoreRules[] {
   const checkouts = findInMainCheckout(root);
   // The main checkout may hide the very folder that contains its worktrees, so inheritance stops at the worktree.
   const top = checkouts && !leavesRoot(toProjectPath(checkouts.main, checkouts.linked)) ? checkouts.linked : undefined;
-  return [root, ...(checkouts ? [checkouts.folder] : [])].map(
-    (start) =>
-      new IgnoreRules(start, name, (folder) => ({
-        text: normalizeDotSlashRules(ruleFiles.read(toAbsolutePath(folder, name))),
-        stopsInheritance: folder === top,
-      })),
+  const starts = [root, ...(checkouts ? [checkouts.folder] : [])];
+  return IGNORE_FILES.flatMap((name) =>
+    starts.map(
+      (start) =>
+        new IgnoreRules(start, name, (folder) => ({
+          text: normalizeDotSlashRules(ruleFiles.readInFolder(folder, name)),
+          stopsInheritance: folder === top,
+        })),
+    ),
   );
 }
 

@@ -60,13 +60,12 @@ export class GitIgnoreRules {
     const isCheckoutTop = gitFolders !== undefined || isJujutsuWorkspace(folder);
     const excludeFiles = gitFolders ? [join(gitFolders.common, 'info', 'exclude')] : [];
     if (gitFolders)
-      for (const path of [...excludeFiles, join(gitFolders.common, 'config'), join(gitFolders.own, 'index')])
-        this.ruleFiles.track(path);
+      for (const path of [join(gitFolders.common, 'config'), join(gitFolders.own, 'index')]) this.ruleFiles.track(path);
     const usesGlobalRules = isCheckoutTop || (folder === this.root && this.isOutsideRepository);
     if (usesGlobalRules && !this.#globalIgnoreFiles) return { text: undefined, stopsInheritance: true };
     const globalFiles = (usesGlobalRules && this.#globalIgnoreFiles) || [];
-    const paths = [...globalFiles, ...excludeFiles, join(folder, '.gitignore')];
-    const texts = paths.map((path) => this.ruleFiles.read(path));
+    const texts = [...globalFiles, ...excludeFiles].map((path) => this.ruleFiles.read(path));
+    texts.push(this.ruleFiles.readInFolder(folder, '.gitignore'));
     const text = texts.includes(undefined) ? undefined : texts.join('\n');
     return { text, stopsInheritance: isCheckoutTop };
   }

@@ -7,7 +7,7 @@ import { collectFolders, compareCodeUnits, getBaseName, joinPath } from '../base
 import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { IN_VERSION_CONTROL_FOLDER } from '../git/version-control.js';
 import { isNestedAgentSettings } from './agent-rules/agent-rules.js';
-import { addNestedRepository, createEmptyCandidates, type FileCandidates, findCandidates } from './candidates.js';
+import { addCandidates, addNestedRepository, createEmptyCandidates, type FileCandidates } from './candidates.js';
 import { type FileEntry, inspectPath, isFileEntry } from './entry.js';
 import { type ExclusionOptions, Exclusions, IGNORE_FILES } from './exclusions.js';
 
@@ -46,11 +46,13 @@ export async function listFiles(
   options: ExclusionOptions,
   getCachedEntry?: (path: string) => FileEntry | undefined,
 ): Promise<FileListing> {
-  const candidates = await findCandidates(root);
+  const candidates = createEmptyCandidates(root);
   const { paths, skipped, ruleFiles } = candidates;
+  const exclusions = new Exclusions(root, options, ruleFiles, paths);
+  // The agents' settings are parsed while git is running.
+  await Promise.all([addCandidates(root, candidates), Promise.resolve().then(() => exclusions.preloadAgentRules())]);
   const entries = new Map<string, FileEntry>();
   const unusable: FileListing['unusable'] = new Map();
-  const exclusions = new Exclusions(root, options, ruleFiles);
   let lastHiddenReason: string | undefined;
   // `paths` grows as nested repositories are entered.
   for (const path of paths) {
@@ -118,7 +120,7 @@ export function listSkippedFiles(root: string, listing: FileListing): SkippedFil
 
 /** Whether a change at this path can add other files to the listing, or remove them. */
 export function affectsListing(path: string): boolean {
-  const name = getBaseName(path);
+  const name = getBaseName(path).toLowerCase();
   return (
     name === '.gitignore' ||
     IGNORE_FILES.includes(name) ||

@@ -14,6 +14,7 @@ export function toProjectPath(root: string, absolute: string): string {
 
 /** Converts a normalized project path to an absolute one. It runs for every folder, so it avoids the slower `join`. */
 export function toAbsolutePath(folder: string, path: string): string {
+  if (path === '') return folder;
   return `${folder}${folder.endsWith(sep) ? '' : sep}${sep === '/' ? path : path.replaceAll('/', sep)}`;
 }
 

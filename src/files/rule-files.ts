@@ -6,10 +6,8 @@ import { TIMING } from '../base/timing.js';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { decodeText } from './decode.js';
 import { computeStamp, describeFileError, toFileEntry, tryLstat, tryStat } from './entry.js';
-import { toProjectPath } from './project-path.js';
-
-/** Limits how many missing files outside the root are tracked, top ones first. Each is checked before every query. */
-const MAX_TRACKED_MISSING_FILES = 1000;
+import { toAbsolutePath, toProjectPath } from './project-path.js';
+import { RuleFileFinder } from './rule-file-finder.js';
 
 /** Reads a listing's ignore files, and detects changes to them. Links may lead anywhere, as the text is never shown. */
 export class RuleFiles {
@@ -19,6 +17,7 @@ export class RuleFiles {
   hasFileSkippedByGit = false;
   /** The tracked ignore files that a sparse checkout has left out. They count as unreadable. */
   readonly notCheckedOut = new Set<string>();
+  readonly finder = new RuleFileFinder();
   readonly #stamps = new Map<string, string | undefined>();
   readonly #folderLists = new Map<string, { folder: string; suffix: string; paths: string[] }>();
   readonly #startedAt = Date.now();
@@ -29,18 +28,24 @@ export class RuleFiles {
   get hasChanged(): boolean {
     return (
       [...this.#stamps].some(([path, stamp]) => stamp !== getStampOrEmpty(tryStat(path))) ||
+      this.finder.hasNewFile ||
       [...this.#folderLists.values()].some(
         ({ folder, suffix, paths }) => !isDeepStrictEqual(paths, listPathsWithSuffix(folder, suffix)),
       )
     );
   }
 
-  /** Reads the file at an absolute path. Returns '' if there is none, and undefined if it cannot be read. */
+  /** Like `read`, for an ignore file that any folder can have. It is faster, since most folders have none. */
+  readInFolder(folder: string, name: string): string | undefined {
+    const path = toAbsolutePath(folder, name);
+    if (this.finder.findNames(folder, [name]).length > 0) return this.read(path);
+    return this.notCheckedOut.has(path) ? this.recordError(path, 'outside the sparse checkout') : '';
+  }
+
+  /** Reads and tracks the file at an absolute path. Returns '' if there is none, and undefined if it cannot be read. */
   read(path: string): string | undefined {
+    this.track(path);
     const linkStats = tryLstat(path);
-    if (!linkStats && this.notCheckedOut.has(path)) return this.recordError(path, 'outside the sparse checkout');
-    // Missing files inside the root are not tracked: any folder could get one, and `DiskComparer` reports that.
-    if (linkStats || (!path.startsWith(this.root) && this.#stamps.size < MAX_TRACKED_MISSING_FILES)) this.track(path);
     if (!linkStats || linkStats.isDirectory()) return '';
     try {
       const stats = statSync(path);

@@ -13,8 +13,12 @@ export function foldSpelling(path: string): string {
  * Creates a function that returns a project path as its folders spell it, or the path itself if they have no such
  * name. A stat cannot tell, because on most macOS and Windows disks it succeeds for any spelling.
  */
-export function createDiskSpellingLookup(root: string): (path: string) => string {
-  const readNames = memoizeByKey((folder) => new Set(tryOrUndefined(() => readdirSync(`${root}/${folder}`))));
+export function createDiskSpellingLookup(
+  root: string,
+  readFolder: (folder: string) => string[] | undefined = (folder) =>
+    tryOrUndefined(() => readdirSync(`${root}/${folder}`)),
+): (path: string) => string {
+  const readNames = memoizeByKey((folder) => new Set(readFolder(folder)));
   const getFoldedNames = memoizeByKey(
     (folder) => new Map(Array.from(readNames(folder), (name) => [foldSpelling(name), name])),
   );

@@ -1,8 +1,9 @@
 import picomatch from 'picomatch';
-import { getErrorCode, getErrorMessage, UserError } from '../base/errors.js';
+import { getErrorMessage, UserError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { memoizeByKey } from '../base/memoize.js';
 import { listAncestorFolders, selectPathsWithin } from '../base/paths.js';
+import { runWithTimeLimit, TimeLimitError } from '../base/time-limit.js';
 
 /** Matches a pattern for everything in one folder, such as `src/*` or `**`, and captures the folder. */
 export const FOLDER_WILDCARD = /^(?:([^*?]*)\/)?\*\*?$/;
@@ -58,15 +59,14 @@ function findLiteralFolder(pattern: string, sortedPaths: readonly string[]): str
   return listAncestorFolders(pattern).find(isFolder) ?? '';
 }
 
-/** A pattern can backtrack almost forever, and only the timeout of a vm script can interrupt that. */
 function withPatternTimeout<Result>(pattern: string, work: () => Result): Result {
   try {
-    return process.getBuiltinModule('node:vm').runInNewContext('work()', { work }, { timeout: LIMITS.patternMs });
+    return runWithTimeLimit(work, LIMITS.patternMs);
   } catch (error) {
-    const timedOut = getErrorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
-    const cause = timedOut
-      ? `takes more than ${LIMITS.patternMs / 1000} s`
-      : `is not valid (${getErrorMessage(error)})`;
+    const cause =
+      error instanceof TimeLimitError
+        ? `takes more than ${LIMITS.patternMs / 1000} s`
+        : `is not valid (${getErrorMessage(error)})`;
     throw new UserError(`The pattern ${pattern.slice(0, 200)} ${cause}. Simplify it.`);
   }
 }

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { TIMING } from '../../src/base/timing.js';
 import { Exclusions } from '../../src/files/exclusions.js';
 import { listFiles } from '../../src/files/list.js';
 import { runUnprivileged } from '../support/processes.js';
@@ -207,6 +208,36 @@ describe('Claude Code', () => {
   });
 });
 
+describe('a new rule file in a folder that is not listed makes the listing stale', () => {
+  const RULES = [
+    ['.aiignore', '*.csv'],
+    ['.claude/settings.json', deny('Read(*.csv)')],
+  ];
+  const waitForStableStamps = () => new Promise((resolve) => setTimeout(resolve, TIMING.stampTick + 20));
+
+  test.each(RULES)('%s beside a file that git ignores', async (name, text) => {
+    write({ '.gitignore': 'out/', 'out/a.csv': '' });
+    await waitForStableStamps();
+    const { exclusions, ruleFiles } = await list();
+    expect(exclusions.getReasonForAnyPath('out/a.csv')).toBeUndefined();
+    write({ 'out/b.txt': '' });
+    expect(ruleFiles.hasChanged).toBe(false);
+    write({ [`out/${name}`]: text });
+    expect(ruleFiles.hasChanged).toBe(true);
+  });
+
+  test.each(RULES)("%s in the last of many folders of a worktree's main checkout", async (name, text) => {
+    write(Object.fromEntries(Array.from({ length: 300 }, (_, index) => [`many/${index}/a.ts`, ''])));
+    disk.sh(`cd ${ROOT}; git init -q; git add -A; git commit -qm one; git worktree add -q ../linked`);
+    await waitForStableStamps();
+    const { ruleFiles } = await list('home/work/linked');
+    expect(ruleFiles.hasChanged).toBe(false);
+    write({ [`src/${name}`]: text });
+    expect(ruleFiles.hasChanged).toBe(true);
+    expect([...(await list('home/work/linked')).skipped.keys()]).toEqual(['src/c.csv']);
+  });
+});
+
 test("Copilot CLI's deniedPaths apply", async () => {
   const sandbox = { userPolicy: { filesystem: { deniedPaths: ['<root>/private', '~/work/app/a.csv'] } } };
   expect(await findHidden({ '~/.copilot/settings.json': json({ sandbox }) })).toEqual(['a.csv', TOP]);
@@ -258,6 +289,15 @@ describe('Gemini CLI', () => {
       '/etc/gemini-cli/policies/a.toml': policy('src/private'),
     };
     expect(await findHidden(files)).toEqual(['a.csv', NESTED]);
+  });
+
+  test('a pattern that is slow only for a later path is stopped too', async () => {
+    write({ '~/.gemini/policies/a.toml': policy('(z|z)*y!') });
+    const { entries, exclusions } = await list();
+    expect(entries.size).toBe(PATHS.length);
+    expect(exclusions.getReasonForAnyPath('z'.repeat(60))).toBe(
+      'held back because ~/.gemini/policies/a.toml cannot be read',
+    );
   });
 
   test('rules for other tools and for plan mode hide nothing', async () => {
@@ -324,6 +364,7 @@ describe('settings that cannot be read', () => {
     ['~/.claude/settings.json', '[]', 'invalid value at the top level'],
     ['~/.codex/config.toml', 'a = 1\nkey = SECRET', 'invalid TOML at line 2'],
     ['~/.gemini/policies/a.toml', policy('(SECRET'), 'unsupported syntax in an argsPattern'],
+    ['~/.gemini/policies/a.toml', policy('(.|.)*SECRET'), 'an argsPattern is too slow to match'],
     ['opencode.json', json({ permission: { read: 'SECRET' } }), 'invalid value at permission'],
     ['~/.copilot/settings.json', Buffer.alloc(99), 'not text'],
   ])('%s holds back every file, and the warning gives the cause without the text', async (path, text, cause) => {

@@ -17,7 +17,7 @@ async function watchProject(files, { git = true, before = 'true', hasEvents = fa
   onTestFinished(() => vi.restoreAllMocks());
   if (!hasEvents) vi.spyOn(chokidar, 'startWatcher').mockResolvedValue({ close: async () => {} });
   await host.watch();
-  const listings = vi.spyOn(candidates, 'findCandidates');
+  const listings = vi.spyOn(candidates, 'addCandidates');
   const paths = () => host.project.withIndex(({ files }) => files.paths, 'files');
   /** Whether a query makes git list the whole project. */
   const causesListing = async (query = paths) => {

@@ -1,11 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { getErrorMessage } from '../../base/errors.js';
 import { memoizeByKey } from '../../base/memoize.js';
 import { getBaseName, getParentFolder, leavesRoot } from '../../base/paths.js';
-import { tryOrUndefined } from '../../base/try-or-undefined.js';
 import { findInMainCheckout, findWorkTree } from '../../git/checkouts.js';
-import { tryLstat } from '../entry.js';
 import { resolveLinksIfPossible, toAbsolutePath, toProjectPath } from '../project-path.js';
 import type { RuleFiles } from '../rule-files.js';
 import { getOwnRulePaths, getRulePathsFile, readOtherRulePaths, type UserRulePaths } from '../user-rules.js';
@@ -33,7 +30,7 @@ const MARKER_NAMES = new Map(
   FORMATS.map((format) => [format, [...new Set(format.projectFiles.map((path) => path.replace(/\/.*/, '')))]]),
 );
 
-const ALL_MARKER_NAMES = new Set([...MARKER_NAMES.values()].flat());
+const ALL_MARKER_NAMES = [...MARKER_NAMES.values()].flat();
 
 /** Stops the loading of one agent's rules. The cause is already recorded in `RuleFiles`. */
 class UnreadableSettingsError extends Error {
@@ -44,7 +41,7 @@ class UnreadableSettingsError extends Error {
 
 /** Whether a project path is an agent's settings file or folder below the root. The root's own are always tracked. */
 export function isNestedAgentSettings(path: string): boolean {
-  return path.includes('/') && ALL_MARKER_NAMES.has(getBaseName(path));
+  return path.includes('/') && ALL_MARKER_NAMES.includes(getBaseName(path).toLowerCase());
 }
 
 /**
@@ -60,12 +57,18 @@ export class AgentRules {
   constructor(
     readonly root: string,
     private readonly ruleFiles: RuleFiles,
+    /** The project paths of the listing that is being built. It may still grow. */
+    private readonly expectedPaths: readonly string[] = [],
   ) {
     ruleFiles.track(getRulePathsFile(root));
     const own = getOwnRulePaths();
     this.#environments = [own, ...readOtherRulePaths(root)];
     this.#home = resolveLinksIfPossible(own.home);
     this.#checkouts = findInMainCheckout(root);
+  }
+
+  preload(): void {
+    this.#getFolderChecks('');
   }
 
   /** Returns why a file is hidden, or undefined if it is not. The project path may leave the root. */
@@ -88,7 +91,9 @@ export class AgentRules {
     }
     const inherited = this.#getFolderChecks(getParentFolder(folder));
     const cwd = toAbsolutePath(this.root, folder);
-    const markers = this.#listCheckoutCopies(cwd).flatMap(findMarkerNames);
+    const markers = this.#listCheckoutCopies(cwd).flatMap((copy) =>
+      this.ruleFiles.finder.findNames(copy, ALL_MARKER_NAMES),
+    );
     const formats = FORMATS.filter((format) => markers.some((name) => MARKER_NAMES.get(format)?.includes(name)));
     return formats.length > 0
       ? [...inherited, ...formats.flatMap((format) => this.#loadChecks(format, cwd))]
@@ -115,7 +120,7 @@ export class AgentRules {
         return format.createChecks(launch.loadFiles(locations, format.parse), launch);
       } catch (error) {
         if (!(error instanceof UnreadableSettingsError)) throw error;
-        const reason = `held back because ${this.#formatPath(error.path)} cannot be read`;
+        const reason = this.#formatHeldBackReason(error.path);
         return [() => reason];
       }
     });
@@ -133,6 +138,12 @@ export class AgentRules {
         return paths;
       },
       loadFiles: (locations, parse) => locations.flatMap((location) => this.#loadFile(location, parse) ?? []),
+      listExpectedPaths: (start) =>
+        this.expectedPaths.slice(start).map((path) => toMatchablePath(toAbsolutePath(this.root, path))),
+      rejectFile: (path, cause) => {
+        this.ruleFiles.recordError(path, cause);
+        return this.#formatHeldBackReason(path);
+      },
     };
   }
 
@@ -141,8 +152,6 @@ export class AgentRules {
     parse: (text: string) => Settings,
   ): AgentSettingsFile<Settings> | undefined {
     const { path } = location;
-    // Settings are often in a folder that git ignores, where nothing else would notice a new file.
-    this.ruleFiles.track(path);
     const text = this.ruleFiles.read(path);
     if (text === undefined) throw new UnreadableSettingsError(path);
     if (text === '') {
@@ -172,15 +181,13 @@ export class AgentRules {
     return leavesRoot(path) ? [folder] : [join(this.#checkouts.main, path), folder];
   }
 
+  #formatHeldBackReason(settingsPath: string): string {
+    return `held back because ${this.#formatPath(settingsPath)} cannot be read`;
+  }
+
   #formatPath(absolute: string): string {
     const [fromRoot, fromHome] = [toProjectPath(this.root, absolute), toProjectPath(this.#home, absolute)];
     if (!leavesRoot(fromRoot)) return fromRoot;
     return leavesRoot(fromHome) ? absolute : `~/${fromHome}`;
   }
-}
-
-/** Returns the marker names in a folder, or all of them if it cannot be listed. One listing is faster than a stat of each. */
-function findMarkerNames(folder: string): string[] {
-  const names = tryOrUndefined(() => readdirSync(folder)) ?? (tryLstat(folder) ? [...ALL_MARKER_NAMES] : []);
-  return names.map((name) => name.toLowerCase()).filter((name) => ALL_MARKER_NAMES.has(name));
 }

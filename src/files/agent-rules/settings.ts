@@ -34,6 +34,10 @@ export interface AgentLaunch {
     locations: readonly SettingsLocation[],
     parse: (text: string) => Settings,
   ): AgentSettingsFile<Settings>[];
+  /** Lists the paths that checks are about to be called with, from the index `start` on. The list can grow. */
+  listExpectedPaths(start: number): string[];
+  /** Records that a file's rules cannot be applied. Returns the reason for a check to give from then on. */
+  rejectFile(path: string, cause: string): string;
 }
 
 /** Where one agent keeps its settings, and how they deny reads. Each list of files has the lowest precedence first. */
