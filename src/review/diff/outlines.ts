@@ -1,4 +1,5 @@
 import { hashContent } from '../../base/hash.js';
+import { LruCache } from '../../base/lru-cache.js';
 import { buildHunks, DIFF_CONTEXT_LINES } from '../../context/sources/diff-hunks.js';
 import type { DiffFile, FileVersion } from '../../context/sources/diff-model.js';
 import { detectLanguage } from '../../languages/detect.js';
@@ -14,10 +15,13 @@ export interface ParsedChange {
   newOutline?: IndexedOutline;
 }
 
-const outlineCache = new WeakMap<FileVersion, IndexedOutline | undefined>();
+/** An outline takes about as much memory as its text, and a pane can hold a thousand unread files. */
+const MAX_CACHED_CHARACTERS = 5_000_000;
+
+const outlineCache = new LruCache<IndexedOutline | false>(MAX_CACHED_CHARACTERS);
 const annotatedFileCache = new WeakMap<DiffFile, DiffFile>();
 
-/** Parses both sides of a changed file in the index's workers. Each version is parsed only once. */
+/** Parses both sides of a changed file in the index's workers. Recent outlines are cached. */
 export async function parseChange(index: CodeIndex, file: DiffFile): Promise<ParsedChange> {
   if (file.brief) return { file };
   const [oldOutline, newOutline] = await Promise.all([
@@ -53,9 +57,14 @@ export function getFileWithSymbols(file: DiffFile): DiffFile | undefined {
 
 async function getOutline(index: CodeIndex, path: string, version?: FileVersion): Promise<IndexedOutline | undefined> {
   if (version?.text === undefined || !detectLanguage(path, version.text)) return undefined;
-  if (outlineCache.has(version)) return outlineCache.get(version);
-  const stored = index.ready && index.records.get(path)?.hash === hashContent(version.text) && index.getFacts(path);
-  const outline = stored || (await index.parseOutline(path, version.text));
-  outlineCache.set(version, 'symbols' in outline ? outline : undefined);
-  return outlineCache.get(version);
+  const hash = hashContent(version.text);
+  const key = `${hash} ${path}`;
+  let outline = outlineCache.get(key);
+  if (outline === undefined) {
+    const stored = index.ready && index.records.get(path)?.hash === hash && index.getFacts(path);
+    const result = stored || (await index.parseOutline(path, version.text));
+    outline = 'symbols' in result && result;
+  }
+  outlineCache.set(key, outline, version.text.length);
+  return outline || undefined;
 }
