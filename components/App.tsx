@@ -9,13 +9,20 @@ import type { PaneState } from './state/state.js';
 import type { PaneStore } from './state/store.js';
 import { TextBlock, ThemeContext } from './TextBlock.js';
 import { wrapLine } from './text/fit.js';
-import { type ColorDepth, createTheme } from './text/theme.js';
+import { type AssumedBackground, type ColorDepth, createTheme } from './text/theme.js';
+
+interface AppProps {
+  store: PaneStore;
+  depth: ColorDepth;
+  /** What the environment says about the background. The config overrides it. */
+  background?: AssumedBackground;
+}
 
 /** The root component. It subscribes to the store and provides the theme. */
-export function App({ store, depth }: { store: PaneStore; depth: ColorDepth }): ReactElement {
+export function App({ store, depth, background = 'dark' }: AppProps): ReactElement {
   const state = useSyncExternalStore(store.subscribe, store.getState);
   return (
-    <ThemeContext value={createTheme(depth, state.colors)}>
+    <ThemeContext value={createTheme(depth, state.colors, state.view.status?.background ?? background)}>
       <Screen state={state} />
     </ThemeContext>
   );

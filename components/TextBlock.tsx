@@ -5,7 +5,7 @@ import { paintLine } from './text/paint.js';
 import { createTheme } from './text/theme.js';
 
 /** Provides the current theme to every `TextBlock`. */
-export const ThemeContext = createContext(createTheme('indexed', {}));
+export const ThemeContext = createContext(createTheme('indexed', {}, 'dark'));
 
 interface TextBlockProps {
   lines: readonly StyledLine[];

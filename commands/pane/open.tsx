@@ -6,7 +6,7 @@ import { App } from '../../components/App.js';
 import { getCaretPosition } from '../../components/prompt-line.js';
 import { createInitialState, type PaneEffect, usesMouse } from '../../components/state/state.js';
 import { createPaneStore, type PaneStore } from '../../components/state/store.js';
-import type { ColorDepth } from '../../components/text/theme.js';
+import type { AssumedBackground, ColorDepth } from '../../components/text/theme.js';
 import { getErrorMessage } from '../../src/base/errors.js';
 import type { PaneMode } from '../../src/pane/protocol/requests.js';
 import { copyToClipboard } from './clipboard.js';
@@ -67,7 +67,7 @@ async function renderPane(engine: EngineThread, mode: PaneMode, terminal: Termin
   const depth = detectColorDepth();
   if (depth !== 'none') terminal.queryColors();
   // `debug` makes Ink write each frame whole and immediately, with no throttling and no cursor movement of its own.
-  await render(<App store={store} depth={depth} />, {
+  await render(<App store={store} depth={depth} background={detectBackground()} />, {
     stdout: terminal.frames,
     debug: true,
     interactive: true,
@@ -80,6 +80,11 @@ async function renderPane(engine: EngineThread, mode: PaneMode, terminal: Termin
 function detectColorDepth(): ColorDepth {
   if (process.env.NO_COLOR || process.env.TERM === 'dumb') return 'none';
   return /^(truecolor|24bit)$/.test(process.env.COLORTERM ?? '') ? 'rgb' : 'indexed';
+}
+
+/** Several terminals export their palette's text and background color, as in `0;15`. Colors 7 and 9 to 15 are light. */
+function detectBackground(): AssumedBackground {
+  return /;(7|9|1[0-5])$/.test(process.env.COLORFGBG ?? '') ? 'light' : 'dark';
 }
 
 function readInput(terminal: Terminal, store: PaneStore): void {

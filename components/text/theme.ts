@@ -3,8 +3,14 @@ import type { TextBackground, TextTone } from '../../src/pane/styled-line.js';
 
 export type Rgb = [red: number, green: number, blue: number];
 
+/** A color's index in the 256-color palette, and its exact value. */
+type Shade = [indexed: number, ...Rgb];
+
 /** The colors that the terminal has reported. Many terminals never reply. */
 export type TerminalColors = Partial<Record<'background' | 'red' | 'green', Rgb>>;
+
+/** The background to assume if the terminal does not report its own. */
+export type AssumedBackground = 'dark' | 'light';
 
 /** What the terminal supports: no color, the 256-color palette, or 24-bit color. */
 export type ColorDepth = 'none' | 'indexed' | 'rgb';
@@ -19,9 +25,10 @@ export interface Theme {
 
 /** Creates the theme. Text uses the 16 named colors. Backgrounds are tints of the terminal's own, if that is known. */
 export const createTheme = memoizeLast(
-  (depth: ColorDepth, { background, red = DEFAULT_RED, green = DEFAULT_GREEN }: TerminalColors): Theme => {
+  (depth: ColorDepth, colors: TerminalColors, assumed: AssumedBackground): Theme => {
+    const { background, red = DEFAULT_RED, green = DEFAULT_GREEN } = colors;
     if (depth === 'none') return MONOCHROME_THEME;
-    if (!background) return createFixedTheme(depth);
+    if (!background) return createFixedTheme(depth, assumed);
     const isLight = 0.299 * background[0] + 0.587 * background[1] + 0.114 * background[2] > 128;
     // Yellow is hard to read on white, and dark blue on black.
     const tones = { ...NAMED_TONES, ...(isLight ? LIGHT_BACKGROUND_TONES : { name: '94' }) };
@@ -33,7 +40,7 @@ export const createTheme = memoizeLast(
     const cursor = isLight ? tint([0, 0, 0], 0.13, 254) : tint([255, 255, 255], 0.13, 237);
     // The palette's dark green and red are too strong for the named colors to stand out on them.
     if (depth === 'indexed' && !isLight) {
-      const { backgrounds, tonesOnBackground } = createFixedTheme(depth);
+      const { backgrounds, tonesOnBackground } = createFixedTheme(depth, 'dark');
       return {
         tones,
         backgrounds: { ...backgrounds, cursor },
@@ -57,19 +64,22 @@ export const createTheme = memoizeLast(
   },
 );
 
-/** Creates the theme for an unknown background. Changed lines set both their colors, so they read on light and on dark. */
-function createFixedTheme(depth: ColorDepth): Theme {
-  const withLightText = (rgb: Rgb, indexed: number): string =>
-    `${depth === 'rgb' ? `48;2;${rgb.join(';')}` : `48;5;${indexed}`};38;5;255`;
-  const tones = TONES_ON_DARK_SHADES;
+/** Creates the theme for an unreported background. Changed lines set both their colors, in case the assumption is wrong. */
+function createFixedTheme(depth: ColorDepth, assumed: AssumedBackground): Theme {
+  const isLight = assumed === 'light';
+  const shade = (dark: Shade, light: Shade): string => {
+    const [indexed, ...rgb] = isLight ? light : dark;
+    return `${depth === 'rgb' ? `48;2;${rgb.join(';')}` : `48;5;${indexed}`};38;5;${isLight ? 234 : 255}`;
+  };
+  const tones = isLight ? TONES_ON_LIGHT_SHADES : TONES_ON_DARK_SHADES;
   return {
-    tones: NAMED_TONES,
+    tones: isLight ? { ...NAMED_TONES, ...LIGHT_BACKGROUND_TONES } : NAMED_TONES,
     backgrounds: {
       cursor: '7',
-      added: withLightText([16, 56, 30], 22),
-      removed: withLightText([72, 22, 26], 52),
-      addedWord: withLightText([22, 106, 48], 28),
-      removedWord: withLightText([140, 34, 40], 124),
+      added: shade([22, 16, 56, 30], [194, 222, 250, 228]),
+      removed: shade([52, 72, 22, 26], [224, 252, 230, 230]),
+      addedWord: shade([28, 22, 106, 48], [157, 168, 243, 184]),
+      removedWord: shade([124, 140, 34, 40], [217, 245, 184, 184]),
       searchMatch: SEARCH_MATCH,
     },
     tonesOnBackground: { added: tones, removed: tones, addedWord: tones, removedWord: tones },
@@ -106,4 +116,12 @@ const TONES_ON_DARK_SHADES: Theme['tones'] = {
   ...{ keyword: '38;5;219', string: '38;5;193', constant: '38;5;222', name: '38;5;153', type: '38;5;123' },
   ...{ comment: '38;5;250', dim: '38;5;250', heading: '1;38;5;123', accent: '38;5;123' },
   ...{ good: '38;5;120', whole: '38;5;120', bad: '38;5;210' },
+};
+
+/** Dark versions of the named colors, likewise. */
+const TONES_ON_LIGHT_SHADES: Theme['tones'] = {
+  ...MONOCHROME_THEME.tones,
+  ...{ keyword: '38;5;91', string: '38;5;22', constant: '38;5;124', name: '38;5;25', type: '38;5;23' },
+  ...{ comment: '38;5;240', dim: '38;5;240', heading: '1;38;5;23', accent: '38;5;23' },
+  ...{ good: '38;5;28', whole: '38;5;28', bad: '38;5;160' },
 };

@@ -91,6 +91,7 @@ export const CodeBaseServiceConfigSchema = z.strictObject({
     .optional()
     .describe('When an agent is told about the problems that it caused. Default: turn-end.'),
   mouse: z.boolean().optional().describe('Whether the pane captures the mouse. Default: true.'),
+  background: z.enum(['dark', 'light']).optional().describe("The terminal's background, if it does not report it."),
   maxCacheBytes: CountSchema.describe('Maximum total size of all indexes. 0 means 2 GiB, or 500 MiB in a container.'),
   autoIndexPath: NameSchema.optional().describe(`Answer code queries from this folder. ${USER_ONLY}`),
   allowSecrets: z.array(NameSchema).optional().describe(`Absolute paths or globs to send unredacted. ${USER_ONLY}`),

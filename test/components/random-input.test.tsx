@@ -112,16 +112,18 @@ test('after random input, every panel has a row and no key stays queued once the
 test('a painted line is exactly the requested width', () => {
   const property = fc.property(fc.array(awkwardText), fc.integer({ min: 0, max: 60 }), (texts, width) => {
     const line = texts.map((text) => ({ text, tone: 'dim' }));
-    expect(stringWidth(paintLine(line, { width, theme: createTheme('rgb', {}) }))).toBe(width);
+    expect(stringWidth(paintLine(line, { width, theme: createTheme('rgb', {}, 'dark') }))).toBe(width);
   });
   fc.assert(property, SEED);
 });
 
 test('wrapping loses nothing but spaces, and every row fits', () => {
   const property = fc.property(awkwardText, fc.integer({ min: 4, max: 40 }), (text, width) => {
-    const rows = wrapLine([{ text }], width).map((line) => paintLine(line, { width, theme: createTheme('none', {}) }));
+    const rows = wrapLine([{ text }], width).map((line) =>
+      paintLine(line, { width, theme: createTheme('none', {}, 'dark') }),
+    );
     expect(rows.join('').replaceAll(' ', '')).toBe(
-      paintLine([{ text }], { width: 400, theme: createTheme('none', {}) }).replaceAll(' ', ''),
+      paintLine([{ text }], { width: 400, theme: createTheme('none', {}, 'dark') }).replaceAll(' ', ''),
     );
   });
   fc.assert(property, SEED);
@@ -129,7 +131,7 @@ test('wrapping loses nothing but spaces, and every row fits', () => {
 
 test('a slash command is not broken after its slash', () => {
   const rows = wrapLine([{ text: 'For another base: /codebase branch' }], 20, 0);
-  expect(rows.map((line) => paintLine(line, { width: 20, theme: createTheme('none', {}) }).trim())).toEqual([
+  expect(rows.map((line) => paintLine(line, { width: 20, theme: createTheme('none', {}, 'dark') }).trim())).toEqual([
     'For another base:',
     '/codebase branch',
   ]);

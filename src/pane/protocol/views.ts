@@ -109,6 +109,8 @@ export interface PaneStatus {
   carryOffer?: StyledLine;
   /** False when the config leaves the mouse to the terminal. */
   mouse?: boolean;
+  /** The config's background, for a terminal that does not report its own. */
+  background?: 'dark' | 'light';
   summaryOff?: boolean;
 }
 

@@ -36,6 +36,7 @@ export function buildPaneStatus(model: PaneModel): PaneStatus {
     branchOffer: offer && renderBranchOffer(offer, model.pickCount + notes > 0),
     carryOffer: model.mode === 'pane' ? renderCarryOffer(listPickNames(session.carryOffer).length) : undefined,
     mouse: project.config.current.mouse,
+    background: project.config.current.background,
     summaryOff: !session.sendsSummary,
   };
 }
