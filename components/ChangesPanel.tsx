@@ -2,14 +2,12 @@ import type { ReactElement } from 'react';
 import { formatNumber, pluralize } from '../src/base/format.js';
 import type { ChangesView } from '../src/pane/protocol/views.js';
 import { colorize, dim, joinSegments, type StyledLine } from '../src/pane/styled-line.js';
-import { Panel, type PanelBody, renderVisibleItems, type SlotProps } from './Panel.js';
+import { Panel, type PanelBody, renderVisibleItems, type SlotProps, TITLE_BAR_PADDING } from './Panel.js';
 import { getEntryItems } from './state/pages.js';
 import { getActiveList, getListBehindReader } from './state/state.js';
 import { measureLineWidth } from './text/fit.js';
 
 const TITLE = 'Changes';
-/** The cells that a title bar needs besides its title and caption. */
-const TITLE_BAR_PADDING = 7;
 
 /** Draws the Changes panel: the turn's prompt, the problems, the checks and the changed files. */
 export function ChangesPanel({ state, slot }: SlotProps): ReactElement {
@@ -45,7 +43,8 @@ function markHiddenRows({ lines, selected }: PanelBody, top: number, rowCount: n
 
 /** Returns the title bar's possible captions, longest first. Problems are counted while their rows may be out of sight. */
 function listCaptions({ turn, files, problemCount }: ChangesView, isCutOff: boolean): StyledLine[] {
-  const source = dim(turn === undefined ? 'uncommitted' : `turn ${turn}`);
+  const others = files.at(-1)?.otherTurn ? ' and others' : '';
+  const source = dim(turn === undefined ? 'uncommitted' : `turn ${turn}${others}`);
   const problems = isCutOff && problemCount > 0 && colorize('bad', `! ${pluralize(problemCount, 'problem')}`);
   const unread = files.filter(({ isRead }) => !isRead).length;
   const total = pluralize(files.length, 'file');

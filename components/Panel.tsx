@@ -7,6 +7,9 @@ import type { PaneState } from './state/state.js';
 import { TextBlock } from './TextBlock.js';
 import { justifyLine, measureLineWidth, truncateLineBySegments, truncateLineStart, wrapLine } from './text/fit.js';
 
+/** The cells that a title bar needs besides its title and caption. */
+export const TITLE_BAR_PADDING = 7;
+
 /** The props of every panel component: the whole state, and the panel's place on the screen. */
 export interface SlotProps {
   state: PaneState;

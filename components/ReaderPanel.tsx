@@ -2,16 +2,13 @@ import type { ReactElement } from 'react';
 import { pluralize } from '../src/base/format.js';
 import type { ReaderDocument } from '../src/pane/document.js';
 import { colorize, dim, joinSegments, plain, type StyledLine } from '../src/pane/styled-line.js';
-import { Panel, type SlotProps } from './Panel.js';
+import { Panel, type SlotProps, TITLE_BAR_PADDING } from './Panel.js';
 import { renderReaderRow } from './reader-line.js';
 import { getCurrentFileIndex, getDiffPathRenderer } from './state/file-headings.js';
 import { findSlotByName } from './state/layout.js';
 import { getCurrentDocument, getReaderLayout, getSelectedLines, getSelectedRowRange } from './state/reader-rows.js';
 import { buildSearchPattern, isSelecting } from './state/reading.js';
 import { measureLineWidth, truncateLineEnd } from './text/fit.js';
-
-/** The cells that a title bar needs besides its title and caption. */
-const TITLE_BAR_PADDING = 7;
 
 /** Draws the reader, or the preview, which is the reader without a cursor. */
 export function ReaderPanel({ state, slot }: SlotProps): ReactElement {
@@ -45,8 +42,12 @@ function getTitleBar({ state, slot }: SlotProps, document: ReaderDocument): { ti
     const captionFits = measureLineWidth([plain(title), ...caption]) + TITLE_BAR_PADDING <= slot.width;
     return { title, caption: captionFits ? caption : [] };
   }
-  if (reader.target.kind === 'revert')
-    return { title, caption: [colorize('accent', document.canRevert ? 'enter reverts' : 'esc closes')] };
+  if (reader.target.kind === 'revert') {
+    // In a narrow pane, only this bar says what is being asked and which key does it.
+    const key = document.canRevert ? 'enter reverts' : 'esc closes';
+    const width = slot.width - TITLE_BAR_PADDING - key.length;
+    return { title: truncateText(formatTitle(document, width), width), caption: [colorize('accent', key)] };
+  }
   const statusText = isSelecting(state)
     ? `${pluralize(getSelectedLines(state).length, 'line')} selected`
     : reader.search && reader.matchPosition;
@@ -72,7 +73,11 @@ function getTitleBar({ state, slot }: SlotProps, document: ReaderDocument): { ti
 function formatTitle({ title, prompt }: ReaderDocument, width: number): string {
   const promptWidth = width - title.length - ' ""'.length;
   if (!prompt || promptWidth < 4) return title;
-  return `${title} "${truncateLineEnd([plain(prompt)], promptWidth)
-    .map(({ text }) => text)
-    .join('')}"`;
+  return `${title} "${truncateText(prompt, promptWidth)}"`;
+}
+
+function truncateText(text: string, width: number): string {
+  return truncateLineEnd([plain(text)], width)
+    .map((span) => span.text)
+    .join('');
 }

@@ -128,7 +128,7 @@ export const KEY_TABLE: readonly KeyGroup[] = [
       { keys: ['n'], description: 'Write a note for the agent', onlyInMode: 'pane', needsRows: true,
         hint: { changes: 'note', resources: 'note' }, hintOrder: 40, run: prompt.openNotePrompt },
       { keys: ['N'], description: 'Write a note that asks the agent to fix the problems', onlyInMode: 'pane', hint: { changes: 'ask to fix', page: 'ask to fix' }, hintOrder: 7,
-        showsHint: isOnProblem,         run: (s) => requestAction(s, { kind: 'noteProblems' }) },
+        showsHint: isOnProblem, run: (s) => requestAction(s, { kind: 'noteProblems' }) },
       { keys: ['A'], description: 'Pick everything that the agent read or edited', onlyInMode: 'pane', hint: { agent: 'pick all' }, hintOrder: 49,
         run: (s) => requestAction(s, { kind: 'pickAgentFiles' }) },
       { keys: ['W'], description: "Switch to the agent's git worktree, or back", onlyInMode: 'pane',

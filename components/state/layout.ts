@@ -185,6 +185,8 @@ function countNeededRows(state: PaneState, name: ListName): number {
 function hasPreviewableRows(state: PaneState): boolean {
   const active = getActiveList(state);
   if (active !== 'page') return active !== 'context';
+  // The checks' commands and logs need the room.
+  if (state.overlay?.kind === 'checks') return false;
   return getCurrentPage(state)?.entries.some(({ row, readTarget }) => row !== undefined || readTarget) ?? true;
 }
 

@@ -46,11 +46,11 @@ export function getOpenLabel(state: PaneState): string | undefined {
   return row && row.kind !== 'text' && row.kind !== 'skipped' ? 'details' : undefined;
 }
 
-/** Handles Esc: closes the page, else returns to the tree, else leaves `select` or dismisses the branch offer. */
+/** Handles Esc: closes the page, else returns to the first screen, else leaves `select` or dismisses the branch offer. */
 export function goBack(state: PaneState): PaneState {
   if (state.overlay?.kind === 'help') return { ...state, ...state.overlay.previous };
   if (state.overlay) return setOverlay(state, undefined);
-  if (state.focus !== 'resources') return { ...state, focus: 'resources' };
+  if (state.focus !== 'resources' && state.focus !== 'changes') return { ...state, focus: 'resources' };
   if (state.mode === 'select') return quit(state);
   return state.view.status?.branchOffer ? requestAction(state, { kind: 'answerBranchOffer', answer: 'keep' }) : state;
 }

@@ -43,6 +43,8 @@ export interface HeadingRow {
 export interface ReaderLayout {
   rows: readonly ReaderRow[];
   headings: readonly HeadingRow[];
+  /** Whether `]` has anywhere to stop. */
+  hasLandmarks: boolean;
 }
 
 /** The narrowest reader that shows a diff side by side. It is what the file list leaves of 160 columns. */
@@ -70,7 +72,7 @@ export const layOutDocument = memoizeLast(
       }
       for (const row of cached.rows) rows.push(row);
     }
-    return { rows, headings };
+    return { rows, headings, hasLandmarks: lines.some(({ isLandmark }) => isLandmark) };
   },
 );
 

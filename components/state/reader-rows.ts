@@ -9,7 +9,7 @@ import type { PaneState } from './state.js';
 
 /** Below this width, each side would be too narrow to read, even if the user asked for two. */
 const MIN_TWO_COLUMN_WIDTH = 60;
-const EMPTY_LAYOUT: ReaderLayout = { rows: [], headings: [] };
+const EMPTY_LAYOUT: ReaderLayout = { rows: [], headings: [], hasLandmarks: false };
 /** Room for a hunk's context lines, its header and its file's heading. */
 const ROWS_ABOVE_CURSOR = 5;
 

@@ -135,6 +135,11 @@ export function pickInReader(state: PaneState): PaneState {
   return requestAction(clearSelection(state), { kind: isSelecting(state) ? 'pickLines' : 'toggleAround', lines });
 }
 
+export function canPickInReader(state: PaneState): boolean {
+  const { row, number } = getCurrentLine(state) ?? {};
+  return isSelecting(state) || row !== undefined || number !== undefined;
+}
+
 /** Copies the selected code lines, or the cursor's line, to the clipboard. */
 export function copySelection(state: PaneState): PaneState {
   const lines = getSelectedLines(state).filter(isCodeLine);

@@ -84,6 +84,21 @@ describe('the first screen', () => {
     expect(pane.cursorLine()).toContain('pool.ts');
   });
 
+  test('Esc stays in the changes, and answers the offer in the header', () => {
+    const pane = renderWithChanges(createChangesView(PATHS));
+    pane.status.branchOffer = [{ text: 'esc keep' }];
+    pane.answer();
+    pane.press('esc');
+    expect(pane.actions()).toEqual([{ kind: 'answerBranchOffer', answer: 'keep' }]);
+    expect(pane.cursorLine()).toContain('orders.ts');
+  });
+
+  test("does not count other turns' files as the turn's", () => {
+    const changes = createChangesView(PATHS);
+    changes.files[2].otherTurn = 9;
+    expect(renderWithChanges(changes, { columns: 70 }).screen()).toContain('turn 14 and others · 3 of 3 files unread');
+  });
+
   test('f marks the version on screen and moves to the next unread file', () => {
     const changes = createChangesView(PATHS);
     changes.files[1].isRead = true;

@@ -8,7 +8,12 @@ const NAMES = { pgup: 'PgUp', pgdn: 'PgDn' };
 
 const capitalize = (word) => NAMES[word] ?? word[0].toUpperCase() + word.slice(1);
 const formatKey = (key) => `\`${key.length === 1 ? key : key.split('-').map(capitalize).join('-')}\``;
-const table = (head, rows) => [`| ${head} |`, '|---|---|', ...rows.map((row) => `| ${row.join(' | ')} |`)].join('\n');
+const table = (head, rows) =>
+  [
+    `| ${head} |`,
+    '|---|---|',
+    ...rows.map((row) => `| ${row.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`),
+  ].join('\n');
 
 const keyTables = KEY_TABLE.map(({ title, bindings }) => {
   const rows = bindings.map(({ keys, description, onlyInMode }) => [
@@ -22,7 +27,7 @@ const signs = table(
   LEGEND.map(([{ text }, meaning]) => [`\`${text}\``, meaning]),
 );
 
-// After a change to the tables, `npx vitest run keys-doc -u` rewrites the page.
+// After a change to the tables, `npx vitest run keys-doc --update` rewrites the page.
 test('docs/keys.md matches the key table and the legend', async () => {
   const page = readFileSync(new URL(PAGE, import.meta.url), 'utf8');
   const [, before] = /^([\s\S]*?)## Keys\n/.exec(page);

@@ -246,6 +246,28 @@ describe('a review', () => {
     },
   );
 
+  test('changed lines are pale, with dark text, if an unreported background is said to be light', () => {
+    const screen = openReview({ status: { background: 'light' } }).styledScreen();
+    expect(screen).toContain('\x1b[48;5;194;38;5;234m   return 2;');
+  });
+
+  test('the footer offers only the keys that work on the current line', () => {
+    const lines = [{ text: 'A warning.', kind: 'remark' }, ...buildFileLines('a.ts')];
+    lines[1].file.isRead = true;
+    const pane = openReview({ columns: 190, document: () => ({ ...diff, lines }) });
+    const getFooter = () => pane.screen().split('\n').at(-1);
+    expect(getFooter()).not.toMatch(/mark|all read|context|\} file/);
+    pane.press('j');
+    expect(getFooter()).toMatch(/r mark unread.*\+ context/);
+  });
+
+  test('at 30x8, a confirmation still says what it asks and which key does it', () => {
+    const pane = openReview({ columns: 30, rows: 8 });
+    pane.document = () => ({ title: 'Revert examples/body.mjs in turn 2', canRevert: true, lines: [] });
+    pane.press('X');
+    expect(pane.screen()).toMatch(/─ Revert .* enter reverts ─/);
+  });
+
   test('without color, signs and underlines still show the change', () => {
     const colors = new Map([['a.ts\n5', { text: '  return 2;', runs: [], changedWords: [[9, 10]] }]]);
     const pane = openReview({ depth: 'none', view: { colors } });

@@ -98,9 +98,11 @@ export function createPaneGroups(
     },
 
     find: () =>
-      withWarmPane(async (terminal) => [
-        { label: 'Letter to matches in find, p95', ours: p95(await timeFindLetters(terminal, project, runs * 4)) },
-      ]),
+      withWarmPane(async (terminal) => {
+        const ours = p95(await timeFindLetters(terminal, project, runs * 8));
+        const theirs = p95(await withIdlePane(fixedList, (list) => timeKeys(list, runs * 80)));
+        return [{ label: 'Letter to matches in find, p95', ours, against: ['fixed list', theirs], max: 3 }];
+      }),
 
     /** Starts cold, because a pane that has built an index uses more memory than one that found it on disk. */
     async idle() {
