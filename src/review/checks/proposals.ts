@@ -24,6 +24,7 @@ interface Proposal extends Pick<CheckConfig, 'command' | 'when'> {
 interface Manifests {
   root: string;
   listFolders(...names: string[]): string[];
+  hasFolder(path: string): boolean;
   read(folder: string, name: string): string;
 }
 
@@ -40,7 +41,7 @@ interface JsonManifest {
 const MAX_FOLDER_DEPTH = 2;
 const MAX_FOLDERS_PER_TOOL = 12;
 const SAMPLE_FOLDER =
-  /(^|\/)(\.|_*(examples?|samples?|fixtures?|templates?|testdata|vendor|third_party|fuzz)_*(\/|$)|tests?\/)/;
+  /(^|\/)(\.|_*(demos?|examples?|samples?|fixtures?|templates?|testdata|vendor|third_party|fuzz)_*(\/|$)|tests?\/)/;
 const NULL_DEVICE = process.platform === 'win32' ? 'NUL' : '/dev/null';
 const SCRIPT_NAMES = ['*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,json}'];
 const GO_NAMES = ['*.go', 'go.{mod,sum,work}'];
@@ -73,6 +74,7 @@ export function proposeChecks(files: ProjectFiles): Record<string, CheckConfig> 
       [...new Set(names.flatMap((name) => pathsByName.get(name) ?? []).map(getParentFolder))]
         .filter((folder) => !SAMPLE_FOLDER.test(folder))
         .sort((a, b) => getPathDepth(a) - getPathDepth(b)),
+    hasFolder: (path) => files.folders.has(path),
     read: (folder, name) => readText(joinPath(folder, name)),
   };
   const proposals = [proposeTypeScript, proposeScriptTests, proposeGo, proposeRust, proposePython].flatMap((propose) =>
@@ -95,11 +97,13 @@ function proposeTypeScript(manifests: Manifests): Proposal[] {
     .filter((folder) => withTypeScript.some((top) => isWithin(top, folder)));
   return folders.flatMap((folder) => {
     const { include, files, references } = readJson(manifests, folder, 'tsconfig.json');
+    const sources = joinPath(folder, 'src');
+    const hasOwnSources = manifests.hasFolder(sources) && !packages.some((other) => isWithin(sources, other));
+    const hasPackagesBelow = folders.some(
+      (other) => other !== folder && isWithin(folder, other) && packages.includes(other),
+    );
     // A config that selects no files is a base for the packages below it, or only a list of other configs.
-    const isBase =
-      files === undefined
-        ? folders.some((other) => other !== folder && isWithin(folder, other) && packages.includes(other))
-        : `${files}` === '';
+    const isBase = files === undefined ? hasPackagesBelow && !hasOwnSources : `${files}` === '';
     const referenced = (Array.isArray(references) ? references : [])
       .flatMap((reference) => (typeof reference?.path === 'string' ? posix.normalize(reference.path) : []))
       .filter((path) => /^\w[\w.-]*\.json$/.test(path));

@@ -60,3 +60,15 @@ test('a tsconfig.json that selects no files is passed over for those that do', a
 test.each(['', 'null', '[1', '{"devDependencies": 5}'])('a package.json of %j proposes nothing', async (text) => {
   expect(await propose({ 'package.json': text, 'tsconfig.json': text })).toEqual({});
 });
+
+test('a tsconfig.json beside its own src is proposed, although there are packages below it', async () => {
+  const checks = await propose({
+    'package.json': packageJson('top', 'typescript'),
+    'tsconfig.json': '{ "exclude": ["site"] }',
+    'src/index.ts': '',
+    'site/package.json': packageJson('site'),
+    'site/tsconfig.json': '{}',
+    'demo/react/tsconfig.json': '{}',
+  });
+  expect(Object.keys(checks)).toEqual(['tsc', 'tsc:site']);
+});
