@@ -1,5 +1,5 @@
 // Follows Java's declared types from an expression to the project's classes. Undefined always means unknown.
-import { getParentFolder } from '../../../base/paths.js';
+import { getParentFolder, joinPath } from '../../../base/paths.js';
 import type { ProjectView } from '../../problems/checker-types.js';
 import type { Arity } from '../../problems/diagnostics.js';
 import { getOnly, memoizeLookup } from '../../problems/lookup.js';
@@ -202,7 +202,7 @@ export class JavaTypes {
     const imported = this.project
       .listImports(path)
       .find(({ bindings }) => bindings.some(({ local }) => local === name));
-    const root = this.load(imported ? getOnly(imported.paths) : `${getParentFolder(path)}/${name}.java`);
+    const root = this.load(imported ? getOnly(imported.paths) : joinPath(getParentFolder(path), `${name}.java`));
     const [outer, ...nested] = imported?.bindings[0]?.imported.split('.') ?? [name];
     const top = root?.children.find((one) => isTypeDeclaration(one) && getNameText(one) === outer);
     return nested.reduce((owner, inner) => this.#findNestedType(owner, inner), top);
