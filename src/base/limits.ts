@@ -36,6 +36,8 @@ export const LIMITS = {
   /** A check that prints or reports more than this is stopped, and has no verdict. */
   checkOutputBytes: 16 * MIB,
   checkErrors: 50_000,
+  /** The most source that one search for undefined names, wrong arguments and duplicates checks. */
+  checkedCharacters: 4_000_000,
   attachedBytes: 8 * MIB,
   noteLength: 100_000,
 } as const;

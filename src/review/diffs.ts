@@ -4,7 +4,8 @@ import { listFilesCreatedByConnect } from '../files/connected-files.js';
 import type { Project } from '../workspace/project.js';
 import { FileComparer, type FilePair } from './diff/compare.js';
 import { addChangedSymbols } from './diff/outlines.js';
-import type { ReviewFindings } from './findings/findings.js';
+import type { Impact, ReviewFindings } from './findings/findings.js';
+import type { ProblemLocation } from './findings/problem.js';
 import { type DiffRange, resolveDiffRange } from './git/diff-range.js';
 import { listPairsBetween, WorkTreeChanges } from './git/pairs.js';
 import { GitState } from './git/state.js';
@@ -70,6 +71,13 @@ export class ProjectDiffs {
     if (files.length === 0) return { problems: [], unchanged_callers: [], tests: [] };
     const [{ computeFindings }] = await Promise.all([import('./findings/findings.js'), this.project.updateIndex()]);
     return this.project.withIndex((index) => computeFindings(index, files, options), 'nothing');
+  }
+
+  /** Like `getFindings`, but only for the unchanged callers and the tests. It takes the problems as given. */
+  async getImpact(files: readonly DiffFile[], problems: readonly ProblemLocation[]): Promise<Impact> {
+    if (files.length === 0) return { unchanged_callers: [], tests: [] };
+    const [{ computeImpact }] = await Promise.all([import('./findings/findings.js'), this.project.updateIndex()]);
+    return this.project.withIndex((index) => computeImpact(index, files, problems), 'nothing');
   }
 
   /** Leaves out the files that `connect` created, unless the user has added them to git. */

@@ -3,11 +3,12 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { LIMITS } from '../../src/base/limits.js';
 import { readGatedText } from '../../src/files/read.js';
 import { SymbolCatalog } from '../../src/graph/calls/symbol-catalog.js';
 import { getLanguageById } from '../../src/languages/detect.js';
 import type { ParsedChange } from '../../src/review/diff/outlines.js';
-import { findNewDiagnostics, MAX_CHECKED_CHARACTERS } from '../../src/review/findings/new-diagnostics.js';
+import { findNewDiagnostics } from '../../src/review/findings/new-diagnostics.js';
 import type { CodeIndex } from '../../src/store/code-index.js';
 import { Project } from '../../src/workspace/project.js';
 
@@ -23,7 +24,7 @@ for (const folder of process.argv.slice(2)) {
   const records = [...index.records.values()].filter(({ language }) => getLanguageById(language)?.problems.loadChecker);
   let count = 0;
   for (const changes of splitIntoRuns(records.flatMap(({ path }) => describeAsAdded(index, path) ?? []))) {
-    const problems = await findNewDiagnostics(new SymbolCatalog(index, performance.now() + HOUR_MS), changes);
+    const { problems } = await findNewDiagnostics(new SymbolCatalog(index, performance.now() + HOUR_MS), changes);
     for (const { kind, file, line, text } of problems.filter((problem) => problem.kind !== 'test disabled')) {
       count++;
       console.log(`  ${kind}: ${file}:${line} ${text}`);
@@ -53,7 +54,7 @@ function splitIntoRuns(changes: readonly ParsedChange[]): ParsedChange[][] {
     const size = change.file.after?.text?.length ?? 0;
     if (size >= remaining) {
       runs.push([]);
-      remaining = MAX_CHECKED_CHARACTERS;
+      remaining = LIMITS.checkedCharacters;
     }
     runs.at(-1)?.push(change);
     remaining -= size;

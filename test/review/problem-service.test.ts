@@ -1,4 +1,5 @@
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LIMITS } from '../../src/base/limits.js';
 import { changes } from '../../src/operations/review/changes.js';
 import { feedback, problems } from '../../src/operations/review/problems.js';
 import { countTokens } from '../../src/tokens/count.js';
@@ -219,5 +220,34 @@ describe('feedback', () => {
     const updateIndex = vi.spyOn(host.project, 'updateIndex');
     expect([await start(), await stop()]).toEqual([undefined, undefined]);
     expect(updateIndex).not.toHaveBeenCalled();
+  });
+});
+
+describe('checking again', () => {
+  const CALLER = `${CART}export const more = () => label();\n`;
+
+  test('finds a problem in a file that was clean, once a file that it depends on changes', async () => {
+    const { write, start, list } = open({ ...FILES, 'cart.ts': '' });
+    await start();
+    write({ 'cart.ts': CART, 'price.ts': PRICE.replace('label()', 'label(size?: number)') });
+    expect(await list()).toEqual([]);
+    write({ 'price.ts': PRICE.replace('label()', 'label(size: number)') });
+    expect(await list()).toEqual(['1: cart.ts:2 label needs 1 argument, got 0']);
+  });
+
+  test('names the files beyond the limit, and keeps the problems that they already have', async () => {
+    const { write, start, list, runOperation } = open();
+    await start();
+    write({ 'cart.ts': CALLER.replace('more = () => label()', 'more = () => label(1)') });
+    const expected = ['1: cart.ts:3 label takes 0 arguments, got 1'];
+    expect(await list()).toEqual(expected);
+    const { checkedCharacters } = LIMITS;
+    onTestFinished(() => void Object.assign(LIMITS, { checkedCharacters }));
+    Object.assign(LIMITS, { checkedCharacters: CALLER.length + 10 });
+    write({ 'another.ts': 'export const another = "a text";\n' });
+    expect(await list()).toEqual(expected);
+    const warning = expect.stringMatching(/^The changes are too large to check in full\..* in cart\.ts\.$/);
+    expect((await runOperation(problems)).warnings).toEqual([warning]);
+    expect(await runOperation(changes)).toMatchObject({ json: { unchecked: ['cart.ts'] }, warnings: [warning] });
   });
 });

@@ -5,7 +5,7 @@ import { formatMentionRows } from '../../graph/mentions/mention-text.js';
 import { getProjectDiffs } from '../../review/diffs.js';
 import { listChangesBesideTurn, listRemainingTurnChanges, listTurnWork } from '../../review/history/queries.js';
 import type { Audience } from '../../review/history/recorded-diff.js';
-import { formatProblem, type OpenProblem } from '../../review/problems/open-problem.js';
+import { describeUnchecked, formatProblem, type OpenProblem } from '../../review/problems/open-problem.js';
 import { type IdentifiedHunk, listLineHunks, listTurnHunks } from '../../review/revert/hunks.js';
 import {
   type Diff,
@@ -85,7 +85,7 @@ export async function changes(
   const text = formatChangesLines(json, diff.warnings.length > 0)
     .map(escapeControlCharacters)
     .join('\n');
-  return { json, text, warnings: diff.warnings };
+  return { json, text, warnings: [...diff.warnings, ...(json.unchecked ? [describeUnchecked(json.unchecked)] : [])] };
 }
 
 async function loadGitChanges({ project, name }: OpenSession, since: string, diffName: string): Promise<LoadedChanges> {

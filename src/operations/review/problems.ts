@@ -33,11 +33,7 @@ export async function problems(
     ...(dismiss.length > 0 ? [`Dismissed ${pluralize(before.length - open.length, 'problem')}.`] : []),
     ...formatProblemsByTurn(open),
   ];
-  const warnings = service.checks
-    .list()
-    .flatMap(({ name, allowed, state, detail }) =>
-      allowed && state === 'error' ? `The check ${name} has no result. ${detail}` : [],
-    );
+  const warnings = service.listWarnings();
   return { json: { problems: open }, text: lines.map(escapeControlCharacters).join('\n'), warnings };
 }
 

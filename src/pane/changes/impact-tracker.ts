@@ -1,9 +1,11 @@
 import { distinctBy } from '../../base/collections.js';
 import type { ProjectDiffs } from '../../review/diffs.js';
-import type { DiffFile, ReviewFindings, ReviewProgress } from '../../review/review.js';
+import type { Impact } from '../../review/findings/findings.js';
+import { GRAPH_SOURCE } from '../../review/problems/open-problem.js';
+import { getProblemService } from '../../review/problems/service.js';
+import type { DiffFile, ReviewProgress } from '../../review/review.js';
 
-/** What the changes under review reach: the callers of changed signatures, and the tests to run. */
-export type Impact = Pick<ReviewFindings, 'unchanged_callers' | 'tests'>;
+export type { Impact };
 
 export const NO_IMPACT: Impact = { unchanged_callers: [], tests: [] };
 
@@ -23,7 +25,10 @@ export class ImpactTracker {
     if (saved.length === 0 && !hasLostFiles) return this.#impact;
     const isWhole = hasLostFiles || files.length <= MAX_FILES_TO_REANALYZE;
     const kept = isWhole ? NO_IMPACT : this.#impact;
-    const found = await diffs.getFindings(isWhole ? files : saved);
+    const problems = getProblemService(diffs.project)
+      .list()
+      .filter(({ source }) => source === GRAPH_SOURCE);
+    const found = await diffs.getImpact(isWhole ? files : saved, problems);
     const savedPaths = new Set(saved.map(({ path }) => path));
     const callers = [
       ...kept.unchanged_callers.filter(

@@ -2,16 +2,17 @@
 import { appendToGroup } from '../../base/collections.js';
 import type { SymbolCatalog } from '../../graph/calls/symbol-catalog.js';
 import { getImportGraph } from '../../graph/queries.js';
-import type { LineFilter, ProjectView } from '../../languages/problems/checker-types.js';
+import type { LineFilter } from '../../languages/problems/checker-types.js';
 import { containsWord } from '../../languages/problems/lookup.js';
 import { findSymbolAtLine, flattenSymbols } from '../../languages/symbols.js';
 import type { ParsedChange } from '../diff/outlines.js';
 import { listChangedNames, listLostImports } from './changed-names.js';
+import type { ProjectLookups } from './project-views.js';
 
 /** Maps each file to check to the changed names that it may use. The changed files come first. */
 export function findFilesToCheck(
   catalog: SymbolCatalog,
-  project: ProjectView,
+  project: ProjectLookups,
   changes: readonly ParsedChange[],
 ): Map<string, string[]> {
   const graph = getImportGraph(catalog.index);
@@ -34,6 +35,12 @@ export function findFilesToCheck(
     for (const name of names) for (const path of findUsers(name)) appendToGroup(namesByPath, path, name);
   }
   return namesByPath;
+}
+
+/** Describes everything but the text that `selectLines` depends on. */
+export function getSelectionKey(names: readonly string[], change: ParsedChange | undefined): string {
+  const edits = change?.file.edits.map(({ newStart, newCount }) => [newStart, newCount]);
+  return JSON.stringify([names, change?.file.status, edits]);
 }
 
 /** Selects the edited lines of a file and those that contain one of `names`, each with the symbol around it. */

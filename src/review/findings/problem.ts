@@ -11,6 +11,9 @@ export interface Problem {
   text: string;
 }
 
+/** The kind and place of a problem, whether the graph or a check found it. */
+export type ProblemLocation = Pick<Problem, 'file' | 'line'> & { kind: string };
+
 /** A problem, with the name that it is about. */
 export type NamedProblem = Problem & { name: string };
 

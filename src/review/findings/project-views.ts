@@ -1,7 +1,7 @@
 // Presents the project to the languages' checkers, as it was before some changes and as it is after them.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { appendToGroup } from '../../base/collections.js';
+
 import { memoizeByKey } from '../../base/memoize.js';
 import { getParentFolder, joinPath } from '../../base/paths.js';
 import { tryOrUndefined } from '../../base/try-or-undefined.js';
@@ -10,31 +10,23 @@ import type { SymbolCatalog } from '../../graph/calls/symbol-catalog.js';
 import { WordSearch } from '../../graph/mentions/word-search.js';
 import { getImportGraph } from '../../graph/queries.js';
 import type { LinkedImport, ProjectView } from '../../languages/problems/checker-types.js';
-import type { CodeIndex } from '../../store/code-index.js';
+
 import type { ParsedChange } from '../diff/outlines.js';
 
-/** A syntax tree, with the text that it was parsed from. */
-interface ParsedText {
-  text: string;
-  parsed: unknown;
-}
-
-/** The trees of this much source stay in memory, since a pane checks nearly the same files after every save. */
-const MAX_CACHED_CHARACTERS = 1_000_000;
-
-const treesByIndex = new WeakMap<CodeIndex, Map<string, ParsedText[]>>();
+/** A `ProjectView` without the parsing, which `FileChecker` adds. */
+export type ProjectLookups = Omit<ProjectView, 'parseFile'>;
 
 /** Creates the views of the project before and after some changes. */
 export function createProjectViews(
   catalog: SymbolCatalog,
   changes: readonly ParsedChange[],
-): { before: ProjectView; after: ProjectView } {
+): { before: ProjectLookups; after: ProjectLookups } {
   const { index } = catalog;
   const { root } = index.files;
   // A diagnostic shows only names from these texts, and gating them would take longer than checking them.
   const readFromDisk = memoizeByKey((path) => (index.records.get(path)?.loc ? readUngatedText(root, path) : undefined));
   const listFromDisk = memoizeByKey((folder) => tryOrUndefined(() => readdirSync(join(root, folder))) ?? []);
-  const parseOnce = createParseCache(index);
+
   const listCurrentImports = memoizeByKey((path): LinkedImport[] => {
     const { imports = [], resolutions = [] } = catalog.getFile(path)?.facts ?? {};
     return imports.map((imported, at) => {
@@ -67,7 +59,7 @@ export function createProjectViews(
     hasFileMatching: memoizeByKey((pattern: RegExp) => index.files.paths.some((path) => pattern.test(path))),
   };
 
-  function createView(side: 'before' | 'after'): ProjectView {
+  function createView(side: 'before' | 'after'): ProjectLookups {
     const texts = new Map<string, string | undefined>();
     const exists = new Map<string, boolean>();
     for (const { file } of changes) {
@@ -84,10 +76,6 @@ export function createProjectViews(
       ...shared,
       readText,
       listImports: side === 'before' ? listOldImports : listCurrentImports,
-      parseFile(path, parse) {
-        const text = readText(path);
-        return text === undefined ? undefined : parseOnce(path, text, parse);
-      },
       listFolder: memoizeByKey((folder) => {
         const changed = [...exists.keys()].filter((path) => getParentFolder(path) === folder);
         const paths = new Set([...listFromDisk(folder).map((name) => joinPath(folder, name)), ...changed]);
@@ -106,25 +94,4 @@ export function createProjectViews(
 
 function stripRelativePrefix(specifier: string): string {
   return specifier.replace(/^[./]+/, '');
-}
-
-/** Creates a function that parses each text once, reusing the most recent trees of the index's earlier checks. */
-function createParseCache(
-  index: CodeIndex,
-): <Parsed>(path: string, text: string, parse: (text: string, path: string) => Parsed) => Parsed {
-  const recent = treesByIndex.get(index) ?? new Map<string, ParsedText[]>();
-  const used = new Map<string, ParsedText[]>();
-  let usedCharacters = 0;
-  const retained = new Map<string, ParsedText[]>();
-  treesByIndex.set(index, retained);
-  return <Parsed>(path: string, text: string, parse: (text: string, path: string) => Parsed): Parsed => {
-    const findIn = (trees: typeof used): ParsedText | undefined => trees.get(path)?.find((one) => one.text === text);
-    const known = findIn(used);
-    if (known) return known.parsed as Parsed;
-    const entry = findIn(recent) ?? { text, parsed: parse(text, path) };
-    appendToGroup(used, path, entry);
-    usedCharacters += text.length;
-    if (usedCharacters <= MAX_CACHED_CHARACTERS) appendToGroup(retained, path, entry);
-    return entry.parsed as Parsed;
-  };
 }

@@ -9,11 +9,13 @@ export interface GraphProgress {
   examined: Record<number, ExaminedTurn>;
 }
 
-interface ExaminedTurn {
+export interface ExaminedTurn {
   /** The id of the turn's last change at that time. */
   lastChange: number;
   /** `this branch` means that some of its work was on another branch. */
   extent: 'whole' | 'changed paths' | 'this branch';
+  /** From `describeUnchecked`, if the turn was too large to check all of it. */
+  warning?: string;
 }
 
 /** What has happened in the history that the graph's records do not reflect yet. */
@@ -27,7 +29,7 @@ export interface PendingWork {
 
 /** Finds the pending work without opening the index. A running turn is examined as a whole only if `exact` is set. */
 export function findPendingWork(store: HistoryStore, exact: boolean): PendingWork {
-  const stored = store.database.getProperty<GraphProgress>('problems') ?? { revision: 0, examined: {} };
+  const stored = loadGraphProgress(store);
   const revision = store.paths.latestRevision;
   const changedPaths = new Set(store.paths.listWrittenSince(stored.revision));
   const lastChanges = store.changes.findLastIdsByTurn();
@@ -43,6 +45,10 @@ export function findPendingWork(store: HistoryStore, exact: boolean): PendingWor
   });
   const examined = Object.fromEntries(Object.entries(stored.examined).filter(([id]) => lastChanges.has(Number(id))));
   return { changedPaths, turns, progress: { revision, examined } };
+}
+
+export function loadGraphProgress({ database }: HistoryStore): GraphProgress {
+  return database.getProperty<GraphProgress>('problems') ?? { revision: 0, examined: {} };
 }
 
 export function saveGraphProgress({ database }: HistoryStore, progress: GraphProgress): void {

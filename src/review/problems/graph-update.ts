@@ -11,9 +11,9 @@ import type { Baselines, ProblemRecord } from '../history/problem-table.js';
 import { followTurnWork } from '../history/replay.js';
 import type { HistoryStore } from '../history/store.js';
 import type { Turn } from '../history/turn-log.js';
-import { type PendingWork, saveGraphProgress } from './graph-progress.js';
+import { type ExaminedTurn, type PendingWork, saveGraphProgress } from './graph-progress.js';
 import { findMovedPath } from './moved-paths.js';
-import { GRAPH_SOURCE, getProblemKey, getRecordId } from './open-problem.js';
+import { describeUnchecked, GRAPH_SOURCE, getProblemKey, getRecordId } from './open-problem.js';
 import { createAffectedTest, describeDeclarations, selectDirectUsers, selectLikelyCauses } from './related-paths.js';
 
 /** A problem that the graph found. All occurrences of one text in one file share a record. */
@@ -61,25 +61,34 @@ export class GraphUpdate {
     for (const { turn, lastChange, extent } of turns) {
       const paths = this.store.changes.listPathsOfTurn(turn.id);
       if (extent === 'changed paths') await this.#examineChangedPaths(turn, paths, lastChange);
-      const isPartial = extent === 'whole' && !(await this.#examineWholeTurn(turn, paths, lastChange));
-      progress.examined[turn.id] = { lastChange, extent: isPartial ? 'this branch' : extent };
+      const outcome = extent === 'whole' ? await this.#examineWholeTurn(turn, paths, lastChange) : { extent };
+      progress.examined[turn.id] = { lastChange, ...outcome };
     }
     await this.#verifyAffectedRecords();
     await this.#save();
   }
 
-  /** Returns false if some of the turn's work is on another branch, so that it must be examined again. */
-  async #examineWholeTurn(turn: Turn, paths: readonly string[], lastChange: number): Promise<boolean> {
+  /** Replaces the turn's records. If some of its work is on another branch, it must be examined again there. */
+  async #examineWholeTurn(
+    turn: Turn,
+    paths: readonly string[],
+    lastChange: number,
+  ): Promise<Omit<ExaminedTurn, 'lastChange'>> {
     const { baselines, isComplete } = this.#deriveBaselines(turn, paths);
-    const found = await this.#withoutLaterProblems(await this.#compare(baselines), lastChange);
+    const { occurrences, unchecked } = await this.#compare(baselines);
+    const found = await this.#withoutLaterProblems(occurrences, lastChange);
     for (const record of this.#records.values()) {
-      if (record.turn?.id !== turn.id || !isComplete || found.has(getProblemKey(record))) continue;
+      if (record.turn?.id !== turn.id || !isComplete) continue;
+      if (found.has(getProblemKey(record)) || unchecked.includes(record.file)) continue;
       if (record.isSent || record.isDismissed) this.#setLines(record, []);
       else this.#records.delete(record.id);
     }
     await this.#openAll(turn, found, baselines);
     for (const path of paths) this.#declarations.set(path, describeDeclarations(this.index, path));
-    return isComplete;
+    return {
+      extent: isComplete ? 'whole' : 'this branch',
+      ...(unchecked.length > 0 && { warning: describeUnchecked(unchecked) }),
+    };
   }
 
   /** Looks only at the files that were just saved. The end of the turn corrects what that misses or gets wrong. */
@@ -92,13 +101,13 @@ export class GraphUpdate {
       return before === undefined || before === now ? [] : selectDirectUsers(this.index, path, paths);
     });
     const suspects = this.#deriveBaselines(turn, [...new Set([...saved, ...users])]).baselines;
-    const candidates = await this.#compare(suspects);
+    const candidates = (await this.#compare(suspects)).occurrences;
     for (const key of candidates.keys())
       if (this.#records.get(getRecordId(turn.id, key))?.lines.length) candidates.delete(key);
     if (candidates.size === 0) return;
     const causes = [...new Set([...suspects.keys(), ...[...this.#guessCauses(candidates, paths).values()].flat()])];
     const { baselines } = this.#deriveBaselines(turn, causes);
-    const confirmed = await this.#withoutLaterProblems(await this.#compare(baselines), lastChange);
+    const confirmed = await this.#withoutLaterProblems((await this.#compare(baselines)).occurrences, lastChange);
     await this.#openAll(turn, new Map([...confirmed].filter(([key]) => candidates.has(key))), baselines);
   }
 
@@ -106,7 +115,7 @@ export class GraphUpdate {
   async #openAll(turn: Turn, found: Occurrences, baselines: Baselines): Promise<void> {
     const causes = this.#guessCauses(found, [...baselines.keys()]);
     const likely = selectBaselines(baselines, [...causes.values()].flat());
-    const reproduced = likely.size === baselines.size ? found : await this.#compare(likely);
+    const reproduced = likely.size === baselines.size ? found : (await this.#compare(likely)).occurrences;
     for (const [key, problems] of found) this.#open(turn, problems, reproduced.has(key) ? causes.get(key) : undefined);
     this.#addBaselines(turn.id, [...found.keys()].every((key) => reproduced.has(key)) ? likely : baselines);
   }
@@ -130,8 +139,9 @@ export class GraphUpdate {
         ...(this.#newBaselines.get(turn) ?? []),
       ]);
       const records = this.#followMoves(turn, group, baselines);
-      const found = await this.#compare(baselines);
-      for (const record of records) this.#setLines(record, found.get(getProblemKey(record)) ?? []);
+      const { occurrences, unchecked } = await this.#compare(baselines);
+      for (const record of records)
+        if (!unchecked.includes(record.file)) this.#setLines(record, occurrences.get(getProblemKey(record)) ?? []);
     }
   }
 
@@ -164,11 +174,12 @@ export class GraphUpdate {
   }
 
   /** Returns the problems that the files have now, and do not have with these baselines. */
-  async #compare(baselines: Baselines): Promise<Occurrences> {
+  async #compare(baselines: Baselines): Promise<{ occurrences: Occurrences; unchecked: string[] }> {
     const changes = Array.from(baselines, ([path, before]) => ({ path, before }));
     const { files } = this.history.compareWithCurrentFiles(this.store, changes);
-    if (files.length === 0) return new Map();
-    return groupBy((await computeFindings(this.index, files, { problemsOnly: true })).problems, getProblemKey);
+    if (files.length === 0) return { occurrences: new Map(), unchecked: [] };
+    const { problems, unchecked = [] } = await computeFindings(this.index, files, { problemsOnly: true });
+    return { occurrences: groupBy(problems, getProblemKey), unchecked };
   }
 
   /** Leaves out the problems that appeared only with the changes after a turn's last, which are someone else's. */
@@ -177,7 +188,7 @@ export class GraphUpdate {
     const firstChanges = distinctBy(this.store.changes.listSince(lastChange + 1), ({ path }) => path);
     const later = await this.#compare(new Map(firstChanges.map(({ path, before }) => [path, before])));
     const getLocation = ({ file, line }: Problem): string => `${line} ${file}`;
-    const locations = new Set([...later.values()].flat().map(getLocation));
+    const locations = new Set([...later.occurrences.values()].flat().map(getLocation));
     return groupBy(
       [...found.values()].flat().filter((problem) => !locations.has(getLocation(problem))),
       getProblemKey,

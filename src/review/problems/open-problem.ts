@@ -1,3 +1,4 @@
+import { formatList } from '../../base/format.js';
 import { hashContent } from '../../base/hash.js';
 import { compareCodeUnits } from '../../base/paths.js';
 import type { ProblemRecord } from '../history/problem-table.js';
@@ -18,6 +19,7 @@ export interface OpenProblem extends Pick<ProblemRecord, 'id' | 'kind' | 'file' 
 }
 
 const ID_LENGTH = 8;
+const MAX_NAMED_PATHS = 3;
 
 /** Identifies a problem of the graph wherever its lines are. */
 export function getProblemKey({ file, text }: Pick<ProblemRecord, 'file' | 'text'>): string {
@@ -55,4 +57,10 @@ export function formatProblem({
 }: Pick<OpenProblem, 'file' | 'line' | 'text'> & { source?: string }): string {
   const location = file && (line > 0 ? `${file}:${line} ` : `${file} `);
   return `${location}${text}${source === GRAPH_SOURCE ? '' : ` [${source}]`}`;
+}
+
+/** Words the warning about the files that the graph did not check. */
+export function describeUnchecked(paths: readonly string[]): string {
+  const list = formatList(paths, MAX_NAMED_PATHS);
+  return `The changes are too large to check in full. Run your compiler to find wrong names and arguments in ${list}.`;
 }

@@ -8,8 +8,9 @@ import { getHistory, type History } from '../history/history.js';
 import type { ProblemRecord } from '../history/problem-table.js';
 import type { HistoryStore } from '../history/store.js';
 import type { TurnOwner } from '../history/turn-log.js';
-import { findPendingWork } from './graph-progress.js';
+import { findPendingWork, loadGraphProgress } from './graph-progress.js';
 import {
+  describeUnchecked,
   GRAPH_SOURCE,
   getOccurrenceKey,
   getProblemKey,
@@ -34,6 +35,7 @@ export class ProblemService {
   readonly #history: History;
   /** Before the first turn, the problems of the uncommitted changes. They are stored only when they are dismissed. */
   #uncommitted: ProblemRecord[] = [];
+  #uncheckedUncommitted: string[] | undefined;
   #isExactUpdateDue = false;
   readonly #updateTask = new SerialTask(() => this.#updateGraphProblems());
 
@@ -54,6 +56,20 @@ export class ProblemService {
   /** Returns the open problems as of the last update, sorted by location. */
   list(): OpenProblem[] {
     return sortProblems(this.#listWithRepeats());
+  }
+
+  /** Returns the reasons why the list may be incomplete: the latest changes were too large, or a check gave no verdict. */
+  listWarnings(): string[] {
+    const { store } = this.#history;
+    const ofGraph = store?.turns.getLatest()
+      ? Object.values(loadGraphProgress(store).examined).at(-1)?.warning
+      : this.#uncheckedUncommitted && describeUnchecked(this.#uncheckedUncommitted);
+    const ofChecks = this.checks
+      .list()
+      .flatMap(({ name, allowed, state, detail }) =>
+        allowed && state === 'error' ? `The check ${name} has no result. ${detail}` : [],
+      );
+    return [...(ofGraph ? [ofGraph] : []), ...ofChecks];
   }
 
   /** Returns the open problems of a conversation's turns that it has not been told about. */
@@ -124,9 +140,10 @@ export class ProblemService {
   async #findUncommittedProblems(): Promise<ProblemRecord[]> {
     const diffs = getProjectDiffs(this.project);
     if (!this.project.files.listing.isListedByGit) return [];
-    const { problems } = await diffs.getFindings((await diffs.read('work')).files, {
+    const { problems, unchecked } = await diffs.getFindings((await diffs.read('work')).files, {
       problemsOnly: true,
     });
+    this.#uncheckedUncommitted = unchecked;
     return problems.map(({ line, ...problem }) => ({
       ...problem,
       id: getRecordId(undefined, getProblemKey(problem)),
