@@ -110,8 +110,9 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     return { folder, bytes: folder ? measureIndexBytes(folder) : 0 };
   }
 
-  getFacts(path: string): FileFacts | undefined {
-    return this.#tables.readFacts(path);
+  /** With `hash`, returns the facts only if they are of that content. Another process may have indexed a newer one. */
+  getFacts(path: string, hash?: string): FileFacts | undefined {
+    return this.#tables.readFacts(path, hash);
   }
 
   /** Returns the files that may declare this name. The match ignores case, so callers must check the facts. */

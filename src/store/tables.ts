@@ -125,12 +125,12 @@ export class IndexTables {
     return this.database.get<{ hash: string }>('SELECT hash FROM files WHERE path = ?', path)?.hash;
   }
 
-  readFacts(path: string): FileFacts | undefined {
-    const row = this.database.get<{ outline: Uint8Array; list: string; resolutions: string | null }>(
-      'SELECT outline, list, resolutions FROM files JOIN outlines USING (id) JOIN imports USING (id) WHERE path = ?',
+  readFacts(path: string, hash?: string): FileFacts | undefined {
+    const row = this.database.get<{ hash: string; outline: Uint8Array; list: string; resolutions: string | null }>(
+      'SELECT hash, outline, list, resolutions FROM files JOIN outlines USING (id) JOIN imports USING (id) WHERE path = ?',
       path,
     );
-    if (!row) return undefined;
+    if (!row || (hash !== undefined && row.hash !== hash)) return undefined;
     const links = { imports: JSON.parse(row.list), resolutions: JSON.parse(row.resolutions ?? '[]') };
     return Object.assign(unpackOutline(row.outline), links);
   }

@@ -251,3 +251,14 @@ describe('checking again', () => {
     expect(await runOperation(changes)).toMatchObject({ json: { unchecked: ['cart.ts'] }, warnings: [warning] });
   });
 });
+
+test('a removed symbol is found although another process has indexed the change first', async () => {
+  const { root, host, review, write, start, stop } = open();
+  await host.project.withIndex((index) => index.records);
+  await start();
+  write({ 'price.ts': RENAMED });
+  await reopenReview(root).host.project.refresh();
+  await host.project.rescan();
+  expect((await review.getDiff('diff:turn')).files).toMatchObject([{ symbols: ['caption', 'label'] }]);
+  expect((await stop()).text).toContain('cart.ts:2 still calls label');
+});

@@ -61,7 +61,7 @@ async function getOutline(index: CodeIndex, path: string, version?: FileVersion)
   const key = `${hash} ${path}`;
   let outline = outlineCache.get(key);
   if (outline === undefined) {
-    const stored = index.ready && index.records.get(path)?.hash === hash && index.getFacts(path);
+    const stored = index.ready && index.getFacts(path, hash);
     const result = stored || (await index.parseOutline(path, version.text));
     outline = 'symbols' in result && result;
   }
