@@ -5,6 +5,7 @@ import type { SecretScanProfile } from './scan-profile.js';
 import type { SecretFinding } from './scanning.js';
 import { createCharacterTable, findUnclosedQuote, getLinePrefix, isInCharacterTable, matchSticky } from './scanning.js';
 import { isSecretValue, looksGenerated } from './values.js';
+import type { WordOccurrence } from './word-search.js';
 
 /** A secret-like name in a text, and the literal that follows it. */
 interface AssignmentSite {
@@ -20,14 +21,21 @@ const NAME_CHARACTERS = createCharacterTable(/[\w.-]/);
 const MAX_NAME_LENGTH = 80;
 
 /** Finds the secret values that are assigned to names such as `password` or `API_KEY`. */
-export function findAssignedSecrets(text: string, profile: SecretScanProfile): SecretFinding[] {
+export function findAssignedSecrets(
+  text: string,
+  nouns: readonly WordOccurrence[],
+  profile: SecretScanProfile,
+): SecretFinding[] {
   const findings: SecretFinding[] = [];
   // Cached, because a log repeats the same few names on every line.
   const classifiedNames = new Map<string, SecretName | undefined>();
-  SECRET_NAME_END.lastIndex = 0;
-  for (let match = SECRET_NAME_END.exec(text); match; match = SECRET_NAME_END.exec(text)) {
+  let scannedUpTo = 0;
+  for (const noun of nouns) {
+    SECRET_NAME_END.lastIndex = noun.at;
+    if (noun.at < scannedUpTo || !SECRET_NAME_END.test(text)) continue;
     const nameEnd = SECRET_NAME_END.lastIndex;
-    const at = findNameStart(text, match.index);
+    scannedUpTo = nameEnd;
+    const at = findNameStart(text, noun.at);
     const literal =
       readValueField(text, at, nameEnd, profile.syntax) ?? readLiteralAfterName(text, nameEnd, profile.syntax);
     if (!literal || literal.value.length < 4) continue;
@@ -38,7 +46,7 @@ export function findAssignedSecrets(text: string, profile: SecretScanProfile): S
     for (const finding of findSecretsAtSite(secret, { text, at, name, literal, profile })) {
       findings.push(finding);
       // Continue after the value, except for a field, which may be some lines away with other names in between.
-      if (literal.form !== 'field') SECRET_NAME_END.lastIndex = finding.end;
+      if (literal.form !== 'field') scannedUpTo = finding.end;
     }
   }
   return findings;

@@ -1,12 +1,10 @@
 import { matchSticky, type SecretFinding } from './scanning.js';
 import { isPlaceholder, looksGenerated, looksRandom } from './values.js';
-import { getWordOffsets, type WordOccurrence } from './word-search.js';
+import type { WordOccurrence } from './word-search.js';
 
 const RULE = 'cookie';
-const LIST_ANCHORS = new Set(['ookie', " -b '", ' -b "', ' -b $']);
-const JAR_ANCHORS = new Set(['\tTRUE\t', '\tFALSE\t']);
-/** The words that `findCookies` starts from. */
-export const COOKIE_ANCHORS: readonly string[] = [...LIST_ANCHORS, ...JAR_ANCHORS];
+export const COOKIE_LIST_ANCHORS: readonly string[] = ['ookie', " -b '", ' -b "', ' -b $'];
+export const COOKIE_JAR_ANCHORS: readonly string[] = ['\tTRUE\t', '\tFALSE\t'];
 /** Matches what precedes a list of cookies: a header, an assignment, a line of an LWP cookie jar, or a flag of curl. */
 const COOKIE_LIST_START = /ookie3?[\\"'\]]{0,3} ?[:=,] ?[[\\"'`]{0,3}|(?<=--c)ookie ["']?| -b \$?["']/iy;
 const COOKIE_LIST =
@@ -16,17 +14,20 @@ const ATTRIBUTE = /^(?:path|domain|expires)$/i;
 /** Matches the end of a row in a Netscape cookie jar: the secure flag, the expiry time, the name and the value. */
 const JAR_ROW = /\t(?:TRUE|FALSE)\t-?[\d.]{0,20}\t[^\t\n]{1,256}\t([^\t\r\n]+)/y;
 
-/** Finds the values of cookies in headers, commands and cookie jars. */
-export function* findCookies(text: string, anchors: readonly WordOccurrence[]): Generator<SecretFinding> {
+/** Finds the values of cookies in headers and commands. */
+export function* findCookiesInLists(text: string, anchors: readonly WordOccurrence[]): Generator<SecretFinding> {
   let listEnd = 0;
-  for (const at of getWordOffsets(anchors, LIST_ANCHORS)) {
+  for (const { at } of anchors) {
     if (at < listEnd || !matchSticky(COOKIE_LIST_START, text, at)) continue;
     const start = COOKIE_LIST_START.lastIndex;
     const list = matchSticky(COOKIE_LIST, text, start)?.[0] ?? '';
     listEnd = start + list.length;
     yield* findCookieValues(list, start);
   }
-  for (const at of getWordOffsets(anchors, JAR_ANCHORS)) {
+}
+
+export function* findCookiesInJars(text: string, anchors: readonly WordOccurrence[]): Generator<SecretFinding> {
+  for (const { at } of anchors) {
     const [row = '', value = ''] = matchSticky(JAR_ROW, text, at) ?? [];
     const end = at + row.length;
     if (isSecretCookieValue(value.slice(0, 512))) yield { start: end - value.length, end, rule: RULE };

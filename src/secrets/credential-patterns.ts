@@ -58,7 +58,7 @@ function createSqlPattern(source: string): CredentialPattern {
   return createPattern('password in SQL', source, isLiteralValue, 'i');
 }
 
-/** The patterns, keyed by the anchor strings where they are tried. An anchor has at least five characters. */
+/** The patterns, keyed by the anchor strings where they are tried. */
 const ANCHORED_PATTERNS: Readonly<Record<string, readonly CredentialPattern[]>> = {
   '@tcp(|@unix(|:thin:|sqlplus ': [
     createPattern(
@@ -152,6 +152,57 @@ const ANCHORED_PATTERNS: Readonly<Record<string, readonly CredentialPattern[]>> 
       isMixedArgument,
     ),
   ],
+  'insecure-password |rootpw --plaintext |auth-pass |message-digest-key |_authtok': [
+    createPattern(
+      'password',
+      String.raw`(?:insecure-password|rootpw --plaintext|(?<=sentinel )auth-pass \S{1,80}|message-digest-key \d{1,3} md5|_authtok ?=) ?${CAPTURED_WORD}`,
+      isMixedArgument,
+    ),
+  ],
+  // An SNMPv3 user, with a passphrase for authentication and one for encryption.
+  'createUser ': [String.raw`(?:MD5|SHA[\d-]{0,4})`, String.raw`\S{3,7} \S{8,130} [AD]ES[\d-]{0,4}`].map((protocol) =>
+    createPattern('password', String.raw`createUser \S{1,80} ${protocol} ${CAPTURED_WORD}`),
+  ),
+  // Squid, coturn and Kafka's schema registry.
+  'login=|\nuser=|user.info=': [
+    createPattern('password', String.raw`\s?[\w.]{4,9}=[\w.@-]{1,80}:([^\s"':]{6,256})(?!\S)`, isMixedArgument),
+  ],
+  // A user with the hash of a password, as in an htpasswd or shadow file. Compose files double each `$`.
+  ':$2a|:$2b|:$2y|:$$2|$apr1$|:$5$|:$6$|:$y$': [
+    createPattern('password hash', String.raw`(?:(?<=\w):|(?<=\w:\$?))\$\$?\w{1,4}\$([\w$./=]{22,200})`, looksRandom),
+  ],
+  'userPassword:: ': [createPattern('password', String.raw`userPassword:: ([\w+/=]{8,256})`, isLiteralValue)],
+  // The answer file of a Windows installation, and a form.
+  'Password>': [createPattern('password', String.raw`(?<=<\w{0,40})Password>\s{0,80}<Value>([^<\s]{4,256})`)],
+  'type="password"': [
+    createPattern('password', String.raw`[^<>]{15,300}? value="([^\s"]{4,256})(?=")`, isMixedArgument),
+  ],
+  // The configs of Prometheus, Alertmanager, OpenTelemetry and Caddy.
+  'authorization:\n': [
+    createPattern(
+      HEADER_RULE,
+      String.raw`\w{13}:\n(?: {1,40}type: \w{1,20}\n)? {1,40}credentials: ${CAPTURED_WORD}`,
+      isMixedArgument,
+    ),
+  ],
+  'routing_key|honeycomb-team': [
+    createPattern(
+      'assigned secret',
+      String.raw`[\w-]{11,14}["']?(?:: | ?= ?)["']?([A-Za-z\d]{22,64})(?![\w.-])`,
+      looksRandom,
+    ),
+  ],
+  'dns ': [
+    createPattern(
+      'assigned secret',
+      String.raw`(?<=^[ \t]{1,40}(?:acme_)?)dns [a-z]{3,20} ([\w-]{24,200})$`,
+      looksRandom,
+      'm',
+    ),
+  ],
+  '.infura.io/|.alchemy.com/|.alchemyapi.io/': [
+    createPattern('token in a URL', String.raw`[\w.]{10,14}/(?:ws/)?v\d/([\w-]{20,64})`, looksRandom),
+  ],
   ' on >': [createPattern('password', String.raw`(?<=user \S{1,80}) on >([^\s"']{4,256})`, isLiteralValue, 'i')],
   '<keyMaterial>': [createPattern('password', String.raw`<keyMaterial>([^<\n]{8,1024})`, isLiteralValue)],
   // An ODBC password is in braces if it contains a symbol.
@@ -188,7 +239,9 @@ const ANCHORED_PATTERNS: Readonly<Record<string, readonly CredentialPattern[]>> 
       String.raw`(?<=(?:with|login|encrypted|superuser|createdb|set|(?:user|role) \S{1,80})\s{1,40})password (?:for \S{1,80} = )?'([^\s'"\x60\\]{4,256})(?=')`,
     ),
   ],
-  'Credential(|Credentials(|PasswordAuthentication(': [createCallPattern(1, isMixedArgument)],
+  'Credential(|Credentials(|PasswordAuthentication(': [1, 3].map((skipped) =>
+    createCallPattern(skipped, isMixedArgument),
+  ),
   'BasicAuth(|DigestAuth(|auth=(|auth = (': [createCallPattern(1, isMixedArgument)],
   'sensitive ': [
     createPattern('sensitive variable', String.raw`\w+ {1,20}= true[^{}]{0,300}?\bdefault {1,20}= "([^\s"]{4,256})`),

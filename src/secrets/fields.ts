@@ -3,7 +3,7 @@ import type { ValueSyntax } from './scan-profile.js';
 import { createCharacterTable, getLinePrefix, isInCharacterTable, matchSticky } from './scanning.js';
 
 const NAME_FIELD = '(?:[Pp]arameter|[Oo]ption_?)?(?:[Nn]ame|[Kk]ey)';
-const VALUE_FIELD = '(?:[Pp]arameter|default_?|secret_?|string_?)?[Vv]alue|[Dd]efault|string(?=>)';
+const VALUE_FIELD = '(?:[Pp]arameter|default_?|secret_?|string_?)?[Vv]alue|[Dd]efault|string(?=>)|content(?==")';
 const QUOTE = String.raw`\\?["']`;
 const NAME_TERMINATORS = createCharacterTable(/["'\\<\n,: ]/);
 /** Matches at a name inside a field: `"name": "DB_PASSWORD"`, `<key>Jwt:Secret`, `add_argument("--password"`. */

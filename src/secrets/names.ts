@@ -28,6 +28,9 @@ const IGNORED_SUFFIX_WORDS = toWordSet(
   'value val str string text plain raw hex b base bytes data prod production dev staging live test old new confirmation ident',
 );
 
+/** The words at which `SECRET_NAME_END` can match. */
+export const NOUN_ANCHORS: readonly string[] = 'pass pw secret token key auth cred salt pepper psk cookie'.split(' ');
+
 /**
  * Matches from a noun such as `password` to the end of its name. A name that continues with other words, such as
  * `tokenType`, matches only if a long value follows, which rules out most names that merely contain a noun.
@@ -36,14 +39,18 @@ export const SECRET_NAME_END = new RegExp(
   '(?:pass(?:w(?:or)?d|phrase)?|pwd?|secret|token|key|auth|cred(?:ential)?|salt|pepper|psk|cookie)' +
     String.raw`(?:s?(?:[_-]?(?:${[...IGNORED_SUFFIX_WORDS].join('|')}|\d\d?)){0,3}_{0,2}(?![\w.;/-]|[)}\]]+[;,.\n]|\((?![\x22']))` +
     String.raw`|[\w-]{1,40}(?=["']?(?: ?= ?|: ?)["'][^\s"']{12}|(?:=|: )[\w+/-]{12}))`,
-  'gi',
+  'iy',
 );
 
 const KEY_KINDS = toWordSet(
   'api secret access private signing encryption crypto master app auth admin service ' +
-    'subscription consumer jwt hmac aes webhook',
+    'subscription consumer jwt hmac aes webhook shared preshared',
 );
 const TOKEN_KINDS = toWordSet('api access auth oauth refresh bearer bot session secret private personal admin deploy');
+/** The words before a salt that a whole application shares, and that therefore works as a key. */
+const SALT_KINDS = toWordSet(
+  'token password key secret api app auth jwt session cookie signing encryption security hashids',
+);
 const PASS_KINDS = toWordSet(
   'db database sql mysql pg postgres mongo redis rabbitmq ldap smtp mail email ftp ssh admin root user proxy auth ' +
     'key store keystore require default wifi',
@@ -115,8 +122,9 @@ function getStrictness(noun: string, kind: string): Strictness {
   // `passwordSecret` is the name of the Kubernetes Secret that holds the password.
   if (noun === 'secret') return /^(?:password|tls|pull|credentials?)$/.test(kind) ? 'generated' : 'key';
   if (noun === 'token') return TOKEN_KINDS.has(kind) ? 'key' : 'random';
-  if (noun === 'psk') return 'key';
+  if (noun === 'psk') return 'password';
   if (noun === 'cookie') return /^(?:erlang|release)$/.test(kind) ? 'key' : 'random';
+  if ((noun === 'salt' || noun === 'pepper') && SALT_KINDS.has(kind)) return 'key';
   if (noun === 'salt') return kind === '' ? 'random' : 'generated';
   if (noun === 'key') return KEY_KINDS.has(kind) ? 'key' : 'random';
   return noun === 'auth' && /^(?:master|redis|rediscli)$/.test(kind) ? 'password' : 'random';

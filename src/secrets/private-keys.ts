@@ -1,5 +1,7 @@
 import type { SecretFinding } from './scanning.js';
 
+/** Every header contains one of these words. */
+export const PRIVATE_KEY_ANCHORS: readonly string[] = ['KEY--', 'KEY BLOCK-', 'key V1-'];
 const HEADER =
   /-----BEGIN (?:[A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?|OpenVPN (?:Static key V1|tls-crypt-v2 \w{6} key))-----/g;
 const MAX_KEY_LENGTH = 32 * 1024;
@@ -15,8 +17,6 @@ type KeyLineRange = [start: number, end: number];
 
 /** Finds private keys in PEM format. Each line is a separate finding, so the quotes and operators between survive. */
 export function* findPrivateKeys(text: string): Generator<SecretFinding> {
-  // `includes` is fastest when the first letter of the search string is rare.
-  if (!text.includes('VATE KEY') && !text.includes('VPN ')) return;
   for (const header of text.matchAll(HEADER)) {
     const from = header.index + header[0].length;
     const marker = text.indexOf('-----', from);

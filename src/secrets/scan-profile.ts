@@ -29,7 +29,7 @@ const SOURCE_EXTENSIONS = toExtensionSet(
     'hh hxx cs fs vb php swift m mm dart lua pl pm ex exs erl hs ml clj zig r jl sql tf hcl nix proto graphql ps1 psm1 bicep sol cljs fsx',
 );
 const DATA_EXTENSIONS = toExtensionSet(
-  'json jsonc json5 jsonl ipynb toml tfvars xml csproj plist har html css scss snap',
+  'json jsonc json5 jsonl ipynb toml tfvars xml csproj plist har html htm xhtml css scss snap',
 );
 const SETTINGS_EXTENSIONS = toExtensionSet('yml yaml ini cfg conf cnf config properties service env npmrc xcconfig');
 const SHELL_EXTENSIONS = toExtensionSet('sh bash zsh ksh fish bat cmd mk dockerfile');

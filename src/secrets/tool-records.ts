@@ -4,7 +4,6 @@ import { readRecords, type TextRecord } from './records.js';
 import type { SecretScanProfile } from './scan-profile.js';
 import type { SecretFinding } from './scanning.js';
 import { isPlaceholder, looksGenerated, looksRandom } from './values.js';
-import type { WordOccurrence } from './word-search.js';
 
 /** A kind of record in which some fields are secret although their own keys, such as `d` or `value`, do not say so. */
 interface RecordFormat {
@@ -61,7 +60,7 @@ const RECORD_FORMATS: readonly RecordFormat[] = [
   },
 ];
 
-/** Every text with one of the records contains one of these words, or `kty`. No other text is read as records. */
+/** Every text with one of the records contains one of these words. No other text is read as records. */
 export const RECORD_ANCHORS: ReadonlySet<string> = new Set([
   ...['cookie', 'uthorization'].flatMap((header) =>
     ['",', '"\n', '"}', '" }', "',", '\\",', '\n'].map((end) => header + end),
@@ -81,17 +80,13 @@ export const RECORD_ANCHORS: ReadonlySet<string> = new Set([
     'keyMaterialType',
     '"apikey": [',
   ],
+  ...[...`"'\\: =`].map((next) => `kty${next}`),
   ...['"sensitive"', '"secret"', 'isSecret"', '"masked"', 'secureString"', 'b-oauth"', '"gitlab-token"', '"bearer"'],
 ]);
 const AUTHORIZATION_VALUE = /^((?:[A-Za-z-]{3,20} )?)(\S{8,})$/;
 
 /** Finds the secrets in records that tools write: key sets, browser state, HAR files and variables marked as secret. */
-export function* findSecretsInToolRecords(
-  text: string,
-  anchors: readonly WordOccurrence[],
-  profile: SecretScanProfile,
-): Generator<SecretFinding> {
-  if (!anchors.some(({ word }) => RECORD_ANCHORS.has(word)) && !text.includes('kty')) return;
+export function* findSecretsInToolRecords(text: string, profile: SecretScanProfile): Generator<SecretFinding> {
   const isReal = (value: string): boolean => profile.minStrictness !== 'generated' || looksGenerated(value);
   for (const record of readRecords(text)) {
     if (record.fields.size === 0) continue;

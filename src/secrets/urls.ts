@@ -15,6 +15,8 @@ const USER = /([^\s/:"'`<>[]{0,128}|<[\w -]{1,40}>|\[\w{1,40}\]):/y;
 /** Matches an `@` and the host after it. The group is set if the host could hardly be a part of a password. */
 const HOST =
   /@(?:((?:(?:[a-z\d_-]{1,63}\.){1,8}(?:[a-z]{2,24}|\d{1,3})|localhost|[\w.-]{2,100}:\d{2,5})(?=[/?:,;"'`\\)<]|$)|\$\{\w{1,60}[}:]|\{\w{1,60}\})|[\w[$%{<#/(]|$)/g;
+/** Matches up to eight words before a host. The second group is what follows the host. */
+const PASSWORD_WITH_SPACES = /([^\s"'`@]{1,64}(?: [^\s"'`@]{1,64}){1,7})@[\w.-]{1,100}(:\d|[/"'`])/y;
 const QUERY_PARAMETER = /[?&;][a-z_]{3,40}=/i;
 /** Matches a quote that joins strings or separates fields, and the markup around a link. */
 const CODE_SYNTAX = /^["'`][+.$]|["'`][,:]\\?["'`]|<\/[a-z]+>|\]\([a-z]{4,6}:|\\n[\w-]+[:=]/;
@@ -49,7 +51,7 @@ function* findInUserInfo(text: string, schemeEnd: number): Generator<SecretFindi
   if (user === undefined) return;
   const start = USER.lastIndex;
   const rest = readRestOfUrl(text, schemeEnd, start);
-  const password = rest.slice(0, findPasswordLength(rest));
+  const password = rest.slice(0, findPasswordLength(rest)) || readPasswordWithSpaces(text, schemeEnd, start);
   // A password that repeats the user on a local host, as in `guest:guest@db`, is a default.
   const isDefault = password === user && /^@[\w-]+(?![\w.-])/.test(rest.slice(password.length));
   const isWebUrl = matchSticky(WEB_SCHEME, text, schemeEnd) !== null;
@@ -68,6 +70,14 @@ function readRestOfUrl(text: string, schemeEnd: number, start: number): string {
     end++;
   }
   return text.slice(start, end);
+}
+
+/** Reads a password with spaces. Prose after a URL may end in an email address, so more than a host must follow. */
+function readPasswordWithSpaces(text: string, schemeEnd: number, start: number): string {
+  const [, password = '', next = ''] = matchSticky(PASSWORD_WITH_SPACES, text, start) ?? [];
+  if (!password || password.includes('://') || PORT.test(password.replace(/\.? /, '/'))) return '';
+  const isWholeString = /(["'`])[\w+:.-]*$/.exec(getLinePrefix(text, schemeEnd))?.[1] === next;
+  return isWholeString || /^[/:]/.test(next) ? password : '';
 }
 
 /** Returns the offset of the `@` that ends the password, which may itself contain `@`, or 0 if there is none. */

@@ -1,8 +1,8 @@
 import { matchSticky, type SecretFinding } from './scanning.js';
 import { looksRandom } from './values.js';
-import { getWordOffsets, type WordOccurrence } from './word-search.js';
+import type { WordOccurrence } from './word-search.js';
 
-/** The names and calls that a wallet's key may follow. An anchor has five characters, so short names include more. */
+/** The names and calls that a wallet's key may follow. Short names include the next characters, to be rarer. */
 export const WALLET_ANCHORS: ReadonlySet<string> = new Set([
   ...'mnemonic phrase recovery wallet accounts signer from_key ToECDSA Broadcast'.split(' '),
   ...'privateKey private_key private-key privKey priv_key secretKey secret_key'.split(' '),
@@ -24,7 +24,7 @@ const SENTENCE_WORD = /\b(?:the|and|for|with|from|are|was|not|has|your|should|wh
 /** Finds private keys and recovery phrases of wallets. They look like hashes and words, so a name must precede them. */
 export function* findWalletSecrets(text: string, anchors: readonly WordOccurrence[]): Generator<SecretFinding> {
   let foundUpTo = 0;
-  for (const at of getWordOffsets(anchors, WALLET_ANCHORS)) {
+  for (const { at } of anchors) {
     const name = at < foundUpTo ? undefined : matchSticky(NAME, text, at)?.[0];
     if (!name || !matchSticky(LEAD_IN, text, at + name.length)) continue;
     const start = LEAD_IN.lastIndex;

@@ -65,6 +65,9 @@ export function getWithholdReasonByContent(path: string, text: string): string |
   if (isSingleSecretFile(path, text)) return 'credential file';
   // PgBouncer's list of users, each with a password.
   if (getBaseName(path) === 'userlist.txt' && /^"[^"\n]+" +"[^"\n]/m.test(text)) return 'credential file';
+  // Ceph's key ring, and the key that the members of a MongoDB replica set share.
+  if (/keyring$/i.test(path) && /^[ \t]{0,8}key = /m.test(text)) return 'credential file';
+  if (/key[_-]?file$/i.test(path) && /^[\w+/=\n]{16,}$/.test(text)) return 'private key';
   if (isWallet(path, text)) return 'wallet';
   return isGoogleCredential(text) || isAwsProfile(text) || isKubeconfig(text) ? 'credential file' : undefined;
 }

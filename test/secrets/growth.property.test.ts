@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { COOKIE_ANCHORS } from '../../src/secrets/cookies.js';
+import { COOKIE_JAR_ANCHORS, COOKIE_LIST_ANCHORS } from '../../src/secrets/cookies.js';
 import { CREDENTIAL_ANCHORS } from '../../src/secrets/credential-patterns.js';
 import { applySecretsGate } from '../../src/secrets/gate.js';
 import { RECORD_ANCHORS } from '../../src/secrets/tool-records.js';
+import { USER_LIST_ANCHORS } from '../../src/secrets/user-lists.js';
 import { WALLET_ANCHORS } from '../../src/secrets/wallets.js';
 import { pemMarker, pseudoRandomText, repetitiveTexts, TOKENS } from '../support/secrets.js';
 
@@ -12,7 +13,7 @@ const SHORT_LENGTH = 4000;
 const FACTOR = 16;
 /** Linear work gives a ratio near 1, and quadratic work one near `FACTOR`. */
 const MAX_RATIO = 5;
-const PATHS = ['a.ts', 'a.yml', 'a.sh', 'a.md', 'a.json', 'a.csv', 'a.sql'];
+const PATHS = ['a.ts', 'a.yml', 'a.sh', 'a.md', 'a.json', 'a.csv', 'a.sql', 'a.html'];
 
 function measureCpuTime(run) {
   const before = process.cpuUsage();
@@ -40,7 +41,14 @@ const pieces = fc.oneof(
   words('a A 1 0x . , ; : = / @ - _ + $ % # ? & | " \' ` \\ { } [ ] ( ) < > $( {{ :// ://a: 12, a=b;'),
   fc.constantFrom(' ', '\n', '\t', '- ', ': ', '// ', 'word ', pseudoRandomText(24), '0123456789abcdef'.repeat(4)),
   words('password key token auth secret salt cookie "kty" name value data: "data":{ <P> apiVersion:'),
-  fc.constantFrom(...CREDENTIAL_ANCHORS, ...COOKIE_ANCHORS, ...RECORD_ANCHORS, ...WALLET_ANCHORS),
+  fc.constantFrom(
+    ...CREDENTIAL_ANCHORS,
+    ...COOKIE_LIST_ANCHORS,
+    ...COOKIE_JAR_ANCHORS,
+    ...RECORD_ANCHORS,
+    ...WALLET_ANCHORS,
+  ),
+  fc.constantFrom(...USER_LIST_ANCHORS, '&quot;', '<td>', '</td>', '<b>', '\n  a: b12345', ' user_a="b12345"'),
   fc.tuple(fc.constantFrom(...TOKENS), fc.integer({ min: 3, max: 40 })).map(([[, token], end]) => token.slice(0, end)),
   fc.constantFrom(
     ...['kind: Secret\n', '"kind":"Secret"', 'password: |\n', 'a,password\n', '|password|\n|--|\n', '[default]\n'],

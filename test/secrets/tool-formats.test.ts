@@ -33,6 +33,33 @@ a.sh http -a me:§ shop.test/x
 a.sh rman target sys/§@prod; expdp scott/§ tables=a
 a.hcl encrypt = "¤="
 a.json {"auth": {"apikey": [{"key": "value", "value": "¤"}, {"key": "key", "value": "X-Api-Key"}]}}
+a.html <pre>apiKey: &quot;¤&quot;</pre> <code>password = &#39;§&#39;</code>
+a.html <div data-config="{&quot;token&quot;:&quot;¤&quot;,&quot;kty&quot;:&quot;oct&quot;,&quot;k&quot;:&quot;¤&quot;}">
+a.html <span class="n">api_key</span> <span class="o">=</span> <span class="s2">&quot;¤&quot;</span>
+a.html <tr><td>API key</td><td>¤</td></tr><dt>Password</dt><dd><code>§</code></dd>
+a.htm <p>export API_KEY=¤</p>¶<pre>¶db_password: §¶</pre>
+a.html <meta name="api-key" content="¤"><input type="password" id="a" value="§">
+a.html <p>-----BEGIN RSA PRIVATE KEY-----<br>¤<br>¤<br/>-----END RSA PRIVATE KEY-----</p>
+a.xml <step command="login --secret=&quot;§&quot;"/>
+a.rb ACCESS_TOKEN_SALT = "§"; PASSWORD_PEPPER = '§'
+web.yml basic_auth_users:¶  # staff¶  ada: §¶  "bo@shop.test": §¶tls_server_config: a12345678
+traefik.yml users:¶  - "ada:＄apr1＄¤"¶  - bo:＄2y＄¤
+a.yml authorization:¶  type: Bearer¶  credentials: §¶routing_key: ¤¶x-honeycomb-team: ¤
+cloud.yml chpasswd:¶  list: |¶    root:§¶    ada:§¶  expire: false
+shiro.ini [users]¶ada = §, admin¶bo = §, reader
+a.properties jaas=PlainLoginModule required user_ada="§" user_bo="§";¶basic.auth.user.info=AB12:¤
+a.yml - SFTP_USERS=ada:§:1001 bo:§
+haproxy.cfg user ada insecure-password §
+ks.cfg rootpw --plaintext §
+a.conf sentinel auth-pass main §¶ldap_default_authtok = §¶user=ada:§¶Shared_Key §
+snmpd.conf createUser monitor SHA-256 "§" AES "§"
+frr.conf ip ospf message-digest-key 1 md5 §
+squid.conf cache_peer proxy parent 3128 0 login=ada:§
+a.ldif userPassword:: ¤
+Caddyfile tls {¶  dns cloudflare ¤¶}
+unattend.xml <AdministratorPassword>¶ <Value>§</Value>
+a.sbt credentials += Credentials("Nexus", "nexus.shop.test", "ada", "§")
+a.js url: 'https://mainnet.infura.io/v3/¤'
 a.py Account.from_key("¥")
 a.sol uint256 deployerPrivateKey = ¥; vm.startBroadcast(¥);
 a.sh PK=¥; cast send --private-key ¥
@@ -135,6 +162,11 @@ a.ts const txHash = '¥', walletTxHash = '¥', root = '¥';
 a.js mnemonic: 'test test test test test test test test test test test junk'
 a.md The seed phrase: write these words down and keep them away from every other person
 a.ts const colors = '¢';
+a.html <label>Password</label><input type="password" name="password" value="{{ form.password }}"><td>Token</td><td>Expired</td>
+a.html <p>Set <code>apiKey: &quot;your-api-key&quot;</code>, then enter your password: it is <b>required</b>.</p>
+a.yml basic_auth_users:¶  ada: ＄{ADA_HASH}¶server_name: shop-frontend-1¶routing_key: orders.created.v1
+a.md Open http://localhost:3000 and write to me@shop.test/ or see redis://cache:port or ssh me@shop.test:22
+a.md See https://shop.test: write to me@shop.test.
 a.ts res.cookie('sid', id, { domain: 'shop.test', httpOnly: true }); const SESSION_COOKIE = 'shop.session-token';
 a.ts headers: { Cookie: ´sid=＄{sessionIdentifier}; theme=dark´ }
 a.json {"headers": [{"name": "Authorization", "value": "Bearer {{accessToken}}"}, {"name": "ETag", "value": "¤"}]}
@@ -156,6 +188,13 @@ a.py url = f"postgres://app:{quote(settings.db['pw'])}@db" or "postgres://app:%(
   expect(applySecretsGate(path, fill(template))).toEqual({ text: fill(template), redactions: [] });
 });
 
+test('a value with tags or entities inside is redacted whole, and reported once', () => {
+  expect(applySecretsGate('a.html', '<p>Log in.</p>\n<pre>DB_PASSWORD=k9<b>Plum</b>&#33;tree&#x21;4</pre>')).toEqual({
+    text: '<p>Log in.</p>\n<pre>DB_PASSWORD=[REDACTED]<b>[REDACTED]</b>[REDACTED]</pre>',
+    redactions: [{ line: 2, rule: 'password' }],
+  });
+});
+
 describe('a password in a URL', () => {
   test.each(
     String.raw`a/b?c9 #k9Plum k9{Plum k9}Plum <k9Plum k9>Plum k9\Plum k9'Plum $k9!Plum %k9!Plum :k9!Plum p@ss/w0rd p@ss@w0rd 12#Plum 12/Plum! 12?Plum [k9]Plum k9;Plum=`.split(
@@ -170,6 +209,16 @@ describe('a password in a URL', () => {
         template.replace('§', '[REDACTED]'),
       );
   });
+
+  test.each(['URL = "https://app:§@proxy"', 'url: mysql://app:§@10.0.0.4/shop', 'amqp://app:§@queue:5672 is up'])(
+    'may contain spaces: %s',
+    (template) => {
+      for (const password of ['correct horse battery', 'k9 Plum!'])
+        expect(applySecretsGate('a.yml', template.replace('§', password)).text).toBe(
+          template.replace('§', '[REDACTED]'),
+        );
+    },
+  );
 
   test.each([10, 16, 32])('is redacted whole at least 99 times in 100, with %i characters of any kind', (length) => {
     const alphabet = Array.from({ length: 94 }, (_, index) => String.fromCharCode(33 + index))
@@ -193,6 +242,8 @@ test.each([
   ['plan.json', JSON.stringify({ format_version: '1.2', terraform_version: '1.9.0' })],
   ['cluster.yml', '# staging\n---\nkind: Config\napiVersion: v1\nusers:\n- user:\n    token: "abcdef"\n'],
   ['cluster.json', JSON.stringify({ kind: 'Config', users: [{ user: { token: 'abcdef' } }] })],
+  ['ceph.client.admin.keyring', `[client.admin]\n\tkey = ${pseudoRandomText(40)}\n`],
+  ['mongo-keyfile', `${pseudoRandomText(64)}\n${pseudoRandomText(20)}\n`],
   ['pool/userlist.txt', '"app" "swordfish"\n'],
   ['postfix/sasl_passwd', '[smtp.shop.test]:587 me:swordfish'],
   ['signing', `untrusted comment: minisign secret key\n${pseudoRandomText(80)}\n`],
