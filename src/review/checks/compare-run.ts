@@ -15,6 +15,8 @@ export interface CompletedRun {
   errors: CheckError[];
   /** The files that it was given, if it did not check the whole project. */
   paths?: ReadonlySet<string>;
+  /** Whether the tool gave up at one of these errors, without checking the rest of the code. */
+  hasStoppedEarly: boolean;
 }
 
 /** What is to be stored after a run. */
@@ -33,7 +35,7 @@ export async function compareRun(
   store: HistoryStore,
   check: CheckDefinition,
   baseline: CheckBaseline | undefined,
-  { errors, paths }: CompletedRun,
+  { errors, paths, hasStoppedEarly }: CompletedRun,
 ): Promise<RunComparison> {
   const branch = readHead(project.root)?.branch;
   const authors = baseline ? findAuthors(store, check, baseline) : guessAuthors(store, check);
@@ -63,7 +65,7 @@ export async function compareRun(
 
   const records: CheckRecord[] = [];
   const baselineErrors: KnownError[] = [];
-  const keepsUnattributed = baseline ? !isAgentAtWork : check.when === 'manual';
+  const keepsUnattributed = baseline ? !isAgentAtWork : check.when === 'manual' && !hasStoppedEarly;
   for (const [at, error] of errors.entries()) {
     const [match, turn] = [matches.get(error), causes.get(error)];
     const { file, line, text, keys, lineHash, log } = error;

@@ -1,7 +1,7 @@
 // Runs one check, and stores its result and its problems in the history.
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { formatNumber } from '../../base/format.js';
+import { formatNumber, pluralize } from '../../base/format.js';
 import { hashContent } from '../../base/hash.js';
 import { LIMITS } from '../../base/limits.js';
 import { leavesRoot } from '../../base/paths.js';
@@ -11,6 +11,7 @@ import { toProjectPath } from '../../files/project-path.js';
 import type { Project } from '../../workspace/project.js';
 import { getHistory } from '../history/history.js';
 import type { HistoryStore } from '../history/store.js';
+import { formatProblem } from '../problems/open-problem.js';
 import { readRecordedStates } from './attribution.js';
 import { hashInputs, hashStamps, readStamps, selectInputPaths } from './check-files.js';
 import { type CompletedRun, compareRun } from './compare-run.js';
@@ -18,6 +19,7 @@ import type { CheckDefinition } from './definition.js';
 import { type ExpandedCommand, expandCommand } from './expand-command.js';
 import { OutputReader } from './read-output.js';
 import { type ProcessEnd, runProcess } from './run-process.js';
+import { findMissingPackageTool, hasFatalError, isToolMissing } from './setup-failures.js';
 import { type CheckResult, loadCheckValue, saveCheckValue } from './stored-results.js';
 
 /** A run without a verdict. It leaves the baseline and the problems as they were. */
@@ -26,10 +28,7 @@ type IncompleteRun = Pick<CheckResult, 'state' | 'detail' | 'log'>;
 const CANCEL_POLL_MS = 200;
 /** The time that a run may take besides its command. */
 const OVERHEAD_MS = 60_000;
-/** What npx, Python and a script's interpreter print if the tool that they should start is missing. */
-const MISSING_TOOL =
-  /npx canceled due to missing packages|could not determine executable to run|^\S*python\S*: No module named|^error: no such command/m;
-const NOT_FOUND_EXIT_CODES = [127, 9009];
+const MAX_FATAL_ERRORS_SHOWN = 3;
 
 /** Runs a check. If another process is running it, this waits for that, and runs it again only if files have changed. */
 export async function runCheck(project: Project, check: CheckDefinition, controller: AbortController): Promise<void> {
@@ -88,17 +87,33 @@ async function runAndStore(
     });
 
   const { records, baselineErrors, known } = await compareRun(project, current, check, baseline, run);
-  const failedPaths = records.some(({ lines }) => lines.length > 0) ? [...(run.paths ?? [])] : [];
+  const hasProblems = records.some(({ lines }) => lines.length > 0);
+  const failedPaths = hasProblems ? [...(run.paths ?? [])] : [];
   const state = run.errors.length > 0 ? 'failed' : 'passed';
+  const result: Omit<CheckResult, 'stamps'> =
+    run.hasStoppedEarly && !hasProblems
+      ? describeEarlyStop(run)
+      : { state, known, log: run.errors.find(({ log }) => log)?.log };
   const keptIds = new Set(records.map(({ id }) => id));
   await history.write((locked) =>
     locked.database.transaction(() => {
       locked.problems.delete(locked.problems.list(check.name).flatMap(({ id }) => (keptIds.has(id) ? [] : id)));
       for (const record of records) locked.problems.save(record);
       saveCheckValue(locked, 'baseline', check, { ...start, errors: baselineErrors, failedPaths });
-      saveCheckValue(locked, 'result', check, { state, known, log: run.errors.find(({ log }) => log)?.log, stamps });
+      saveCheckValue(locked, 'result', check, { ...result, stamps });
     }),
   );
+}
+
+/** A tool that stops at an old error cannot find a new one, so the lack of new errors must not look like a pass. */
+function describeEarlyStop({ errors }: CompletedRun): IncompleteRun {
+  const lines = errors.slice(0, MAX_FATAL_ERRORS_SHOWN).map((error) => error.log ?? formatProblem(error));
+  if (errors.length > lines.length) lines.push(`and ${pluralize(errors.length - lines.length, 'more error')}`);
+  return {
+    state: 'error',
+    detail: 'An error from before stops it before it checks the code. Fix that error, or install what is missing.',
+    log: lines.join('\n'),
+  };
 }
 
 /** Takes a checkpoint of the files as they are now, even in a process that otherwise scans only once. */
@@ -118,25 +133,32 @@ async function runCommands(
   const cwd = resolve(root, check.cwd);
   if (!tryStat(cwd)?.isDirectory() || leavesRoot(toProjectPath(root, realpathSync.native(cwd))))
     return { state: 'error', detail: `Its cwd, ${check.cwd}, is not a folder in the project. Fix that value.` };
+  const missingTool = findMissingPackageTool(check, cwd);
+  if (missingTool) {
+    const where = check.cwd ? ` for ${check.cwd}` : '';
+    return { state: 'error', detail: `${missingTool} is not installed${where}. Install the project's dependencies.` };
+  }
   if (commands.length === 0)
     return { state: 'not run', detail: 'There is no changed file or affected test to give it.' };
   const reader = new OutputReader(files, check.cwd);
   const deadline = Date.now() + check.timeout * 1000;
   let errors: CompletedRun['errors'] = [];
+  let hasStoppedEarly = false;
   for (const command of commands) {
     const { end, output } = await runProcess({ command, cwd, timeoutMs: deadline - Date.now() }, signal);
     if (end.kind !== 'exited') return { state: 'error', detail: describeEnd(check, end), log: reader.readLog(output) };
     const found = end.code === 0 ? [] : reader.readErrors(output, end.code);
     const log = found[0]?.log;
-    if (log !== undefined && (NOT_FOUND_EXIT_CODES.includes(end.code) || MISSING_TOOL.test(output)))
+    if (log !== undefined && isToolMissing(output, end.code))
       return {
         state: 'error',
         detail: 'A program that it needs is not installed. Install it, or change the command.',
         log,
       };
     errors = errors.concat(found);
+    hasStoppedEarly ||= found.length > 0 && hasFatalError(output);
   }
-  if (errors.length <= LIMITS.checkErrors) return { errors, paths };
+  if (errors.length <= LIMITS.checkErrors) return { errors, paths, hasStoppedEarly };
   return {
     state: 'error',
     detail: `It reported more than ${formatNumber(LIMITS.checkErrors)} errors. Give it fewer files or rules.`,

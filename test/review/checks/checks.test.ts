@@ -5,7 +5,7 @@ import { runSlashCommand } from '../../../commands/cli/run-slash-command.js';
 import { openWorkspace } from '../../../src/index.js';
 import { check } from '../../../src/operations/review/check.js';
 import { problems } from '../../../src/operations/review/problems.js';
-import { reopenReview } from '../support.js';
+import { openReview, reopenReview } from '../support.js';
 import { openWithChecks, script, TYPES } from './support.js';
 
 const OLD = '// BAD old\n';
@@ -142,6 +142,52 @@ test("a check's problem is hidden on another branch, and can be dismissed", asyn
   expect(await list()).toEqual(['1: c.ts:1 BAD new [types]']);
   await runOperation(problems, { dismiss: ['all'] });
   expect((await runCheck())[0].problems).toEqual([]);
+});
+
+describe('a tool that stops before it checks the code', () => {
+  const printAndFail = (output, rest) => script(`console.log(${JSON.stringify(output)}); process.exit(1)`, rest);
+
+  test.each([
+    'a.go:3:8: module lookup disabled by GOPROXY=off',
+    'a.go:15:12: pattern build/*: no matching files found',
+    'a.go:3:8: golang.org/x/crypto@v0.31.0: Get "https://proxy.test/": dial tcp: no such host',
+    'go: go.mod requires go >= 1.26.0 (running go 1.22.1; GOTOOLCHAIN=local)',
+    'mypy.ini:2: error: Error importing plugin "django"  [misc]\nFound 1 error in 1 file (errors prevented further checking)',
+    "error TS2688: Cannot find type definition file for 'node'.",
+    'error: failed to get `serde` as a dependency of package `shop v0.1.0`',
+  ])('has no verdict: %s', async (output) => {
+    const checks = { build: printAndFail(output), tests: printAndFail(output, { when: 'manual' }) };
+    const { runCheck } = await openAllowed({ 'a.go': '', 'mypy.ini': '' }, checks);
+    const log = expect.stringContaining(output.split('\n')[0].slice(-12));
+    const expected = {
+      state: 'error',
+      detail: expect.stringContaining('before it checks the code'),
+      log,
+      problems: [],
+    };
+    expect(await runCheck()).toMatchObject([expected, expected]);
+  });
+
+  test("still reports a turn's own fatal error, until it is fixed", async () => {
+    const files = { 'a.go': '', 'out.log': 'a.go:1:1: module lookup disabled\n' };
+    const build = script("console.log(require('fs').readFileSync('out.log', 'utf8')); process.exit(1)");
+    const { write, start, stop, list, runCheck } = await openAllowed(files, { build });
+    await start();
+    write({ 'b.go': 'import "typo"\n', 'out.log': `${files['out.log']}b.go:1:8: no required module provides typo\n` });
+    expect((await stop()).text).toContain('b.go:1 no required module');
+    expect(await runCheck({ list: true })).toMatchObject([{ state: 'failed' }]);
+    write({ 'b.go': '', ...files });
+    await stop();
+    expect([await list(), (await runCheck({ list: true }))[0].state]).toEqual([[], 'error']);
+  });
+
+  test('is not started through npx if its package is not installed', async () => {
+    const { runOperation } = openReview({ 'web/package.json': JSON.stringify({ devDependencies: { jest: '29' } }) });
+    await runOperation(check, { allow: true });
+    expect((await runOperation(check)).json.checks).toMatchObject([
+      { state: 'error', detail: "jest is not installed for web. Install the project's dependencies." },
+    ]);
+  });
 });
 
 test('a failure without a location is one problem with its log', async () => {
