@@ -55,6 +55,19 @@ test('a kill at any write of a hook leaves the history whole, and loses no edit'
   expect(listUnreadLines(project)).toEqual(expected);
 });
 
+test('a process that opens the history twice, as a pane with two conversations does, keeps sharing it', () => {
+  const project = makeProject(FILES);
+  fire(project, 'UserPromptSubmit');
+  const store = new HistoryStore(findProjectStore(project.root));
+  onTestFinished(() => store.database.close());
+  new HistoryStore(findProjectStore(project.root)).database.close();
+  // A connection that closes, and finds no other's lock, deletes the write-ahead log.
+  const openAndClose = "const c = new (require('libsql'))(process.argv[1]); c.exec('SELECT * FROM turns'); c.close()";
+  expect(spawnSync(process.execPath, ['-e', openAndClose, store.database.path]).status).toBe(0);
+  store.turns.setEnded(store.turns.getLatest(), 1000);
+  expect(project.json('turns').turns[0].ended).toBe('1970-01-01T00:00:01Z');
+});
+
 test('when the history cannot be written, the prompt goes on and says so, and the turn is added later', () => {
   const project = makeProject(FILES);
   fire(project, 'UserPromptSubmit');

@@ -53,7 +53,8 @@ export class HistoryDatabase extends Database {
 
   constructor(readonly folder: string) {
     const path = getHistoryPath(folder);
-    closeSync(openSync(path, 'a', 0o600));
+    // Closing any descriptor of a file releases this process's locks on it, so only SQLite may open an existing one.
+    if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
     super(path);
     [this.path, this.#inode] = [path, tryStat(path)?.ino];
     try {
