@@ -1,9 +1,13 @@
 // A project's store is a private folder in the user's state folder, for data that must survive `git clean -x` and a
 // cleared cache. It belongs to the project's folder itself and not to its path: it follows a move, and a copy gets its own.
 import {
+  accessSync,
   type BigIntStats,
+  closeSync,
+  constants,
   existsSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -13,6 +17,7 @@ import {
 } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import * as z from 'zod/mini';
+import { getErrorCode } from '../base/errors.js';
 import { STATE_FOLDER } from '../base/session-paths.js';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { tryLstat } from './entry.js';
@@ -28,6 +33,7 @@ const POINTER_FILE = 'store';
 /** The pointer's modification time, in seconds. A move keeps it and a git checkout does not, so a clone cannot bring a pointer. */
 const POINTER_TIME = 1_000_000_000;
 const STORE_NAME = /^\d+-\d+$/;
+const DENIAL_CODES = ['EACCES', 'EPERM', 'EROFS'];
 
 const FolderIdentitySchema = z.object({
   path: z.string(),
@@ -56,6 +62,25 @@ export function findProjectStore(root: string): string {
 /** Returns the path of a project's store, or undefined if it has none. Writes nothing. */
 export function findExistingProjectStore(root: string): string | undefined {
   return tryOrUndefined(() => locateStore(readFolderIdentity(root)));
+}
+
+/** Whether this process is denied writes to a store, as in an agent's sandbox. */
+export function isStoreReadOnly(store: string): boolean {
+  try {
+    accessSync(store, constants.W_OK);
+    // Some sandboxes refuse only the opening of a file.
+    closeSync(openSync(join(store, OWNER_FILE), 'r+'));
+    return false;
+  } catch (error) {
+    return DENIAL_CODES.includes(getErrorCode(error) ?? '');
+  }
+}
+
+/** Returns the path of the store that a project has used, if this process cannot see it: in a sandbox, or with another HOME. */
+export function findUnreachableStore(root: string): string | undefined {
+  const name = readPointer(root) ?? '';
+  const store = join(getStoresFolder(), name);
+  return STORE_NAME.test(name) && tryReadText(join(store, OWNER_FILE)) === undefined ? store : undefined;
 }
 
 /** Lists the stores of the projects that are no longer at their last known path. */

@@ -68,7 +68,7 @@ export async function loadCurrentHistory({
   const review = getReview(project, name);
   const store = await review.loadHistory();
   if (store && store.turns.listRunning().length > 1)
-    await review.history.write((locked) => claimEditedPaths(locked, (turn) => readTurnActivity(project.root, turn)));
+    await review.history.writeDerived((locked) => claimEditedPaths(locked, (turn) => readTurnActivity(project.root, turn)));
   return { review, store };
 }
 

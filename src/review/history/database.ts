@@ -1,7 +1,9 @@
 import { closeSync, existsSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { getErrorCode, UserError } from '../../base/errors.js';
-import { tryStat } from '../../files/entry.js';
+import { computeStamp, tryStat } from '../../files/entry.js';
+import { isStoreReadOnly } from '../../files/project-store.js';
 import { Database } from '../../files/sqlite.js';
 
 const FILE_NAME = 'history.db';
@@ -46,19 +48,33 @@ const SCHEMA = `
   ${['changes', 'marks'].flatMap((table) => ['INSERT', 'UPDATE', 'DELETE'].map((verb) => formatRevisionTrigger(table, verb))).join('')}
   PRAGMA user_version = ${FORMAT_VERSION};`;
 
+/** Lets a copy in memory read the blobs of the `stored` history where they are, and keep only its own new ones. */
+const BLOB_OVERLAY = `
+  ALTER TABLE main.blobs RENAME TO newBlobs;
+  CREATE TEMP VIEW blobs AS SELECT * FROM newBlobs UNION ALL SELECT * FROM stored.blobs;
+  CREATE TEMP TRIGGER blobs_INSERT INSTEAD OF INSERT ON blobs BEGIN
+    INSERT INTO newBlobs VALUES (NEW.content, NEW.base, NEW.deflated);
+  END;
+  CREATE TEMP TRIGGER blobs_DELETE INSTEAD OF DELETE ON blobs BEGIN DELETE FROM newBlobs WHERE content = OLD.content; END;`;
+
 /** The connection to a project's history. SQLite's transactions keep it whole through a crash or a full disk. */
 export class HistoryDatabase extends Database {
   readonly path: string;
+  /** Set if this process may not write the history. It then works on a copy in memory, and nothing is saved. */
+  readonly isCopy: boolean;
   readonly #inode: number | undefined;
+  readonly #stampsAtOpen: string;
 
   constructor(readonly folder: string) {
     const path = getHistoryPath(folder);
     // Closing any descriptor of a file releases this process's locks on it, so only SQLite may open an existing one.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
-    super(path);
-    [this.path, this.#inode] = [path, tryStat(path)?.ino];
+    const isCopy = isStoreReadOnly(folder);
+    super(isCopy ? ':memory:' : path);
+    [this.path, this.isCopy, this.#inode, this.#stampsAtOpen] = [path, isCopy, tryStat(path)?.ino, readStamps(path)];
     try {
       this.#prepare();
+      if (isCopy) this.#copyStoredHistory();
     } catch (error) {
       this.close();
       throw error;
@@ -68,6 +84,11 @@ export class HistoryDatabase extends Database {
   /** Whether the file has been deleted or replaced since it was opened. */
   get isReplaced(): boolean {
     return tryStat(this.path)?.ino !== this.#inode;
+  }
+
+  /** Whether this is a copy, and another process has written to the history since it was made. */
+  get isOutdatedCopy(): boolean {
+    return this.isCopy && readStamps(this.path) !== this.#stampsAtOpen;
   }
 
   /** The size of the data, without the free pages in the file. */
@@ -99,13 +120,31 @@ export class HistoryDatabase extends Database {
   #prepare(): void {
     this.exec('PRAGMA busy_timeout = 3000; PRAGMA synchronous = NORMAL');
     this.exec('PRAGMA wal_autocheckpoint = 250; PRAGMA journal_size_limit = 1048576');
-    const readVersion = (): number => this.get<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
-    const version = readVersion();
+    if (this.#hasTables('main')) return;
+    this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
+    this.transaction(() => this.#hasTables('main') || this.exec(SCHEMA));
+  }
+
+  #copyStoredHistory(): void {
+    // Without `immutable`, SQLite would have to create the write-ahead log that is missing.
+    const parameters = existsSync(`${this.path}-wal`) ? 'mode=ro' : 'immutable=1';
+    this.run('ATTACH ? AS stored', `${pathToFileURL(this.path)}?${parameters}`);
+    if (!this.#hasTables('stored')) return;
+    // Copying a table also writes to these two, so they come last.
+    const sql = `SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name != 'blobs'
+      ORDER BY name = 'sqlite_sequence', name = 'revisions'`;
+    const copies = this.all<{ name: string }>(sql).map(
+      ({ name }) => `DELETE FROM main.${name}; INSERT INTO main.${name} SELECT * FROM stored.${name};`,
+    );
+    this.exec(`BEGIN; ${copies.join('')} COMMIT; ${BLOB_OVERLAY}`);
+  }
+
+  /** Throws if the tables are of a newer format. */
+  #hasTables(schema: 'main' | 'stored'): boolean {
+    const version = this.get<{ user_version: number }>(`PRAGMA ${schema}.user_version`)?.user_version ?? 0;
     if (version > FORMAT_VERSION)
       throw new UserError(`A newer codebase-tui wrote the history in ${this.path}. Upgrade to open it.`);
-    if (version === FORMAT_VERSION) return;
-    this.exec('PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL');
-    this.transaction(() => readVersion() === 0 && this.exec(SCHEMA));
+    return version === FORMAT_VERSION;
   }
 }
 
@@ -125,6 +164,10 @@ export function setDamagedHistoryAside(folder: string): string {
   rmSync(`${path}-shm`, { force: true });
   renameSync(path, `${path}.damaged`);
   return `${path}.damaged`;
+}
+
+function readStamps(path: string): string {
+  return String([path, `${path}-wal`].map(tryStat).map((stats) => stats && computeStamp(stats)));
 }
 
 /** Every write to a path's changes or marks gives the path a new revision, so a running process reloads only that path. */

@@ -8,7 +8,7 @@ import { TIMING } from '../../base/timing.js';
 import { tryOrUndefined } from '../../base/try-or-undefined.js';
 import { tryLstat } from '../../files/entry.js';
 import { withLock } from '../../files/lock.js';
-import { findExistingProjectStore, findProjectStore } from '../../files/project-store.js';
+import { findExistingProjectStore, findProjectStore, isStoreReadOnly } from '../../files/project-store.js';
 import { replaceFile } from '../../files/write.js';
 import type { Project } from '../../workspace/project.js';
 import type { ComparisonResult } from '../diff/compare.js';
@@ -38,6 +38,10 @@ const BACKGROUND_READ_MS = 200;
 /** The part of a prompt's time that is left for saving the checkpoint and for rendering the context. */
 const TIME_AFTER_READING_MS = 1700;
 const MIGRATION_READ_MS = 1500;
+
+const SANDBOX_ADVICE = 'Check its permissions, or run this outside the sandbox.';
+
+type HistoryWork<Result> = (store: HistoryStore) => Result | Promise<Result>;
 
 const historiesByProject = new WeakMap<Project, History>();
 
@@ -95,6 +99,7 @@ export class History {
   /** Reads the files that no checkpoint has had time for, so that prompts need not. It stops once the project is not watched. */
   async readAhead(): Promise<void> {
     const { project } = this;
+    if (this.store?.database.isCopy) return;
     if (!this.store?.turns.getLatest()) await this.#enqueue((store) => this.checkpoint(store, Date.now()));
     while (project.isWatched && this.store && hasPostponedFiles(this.store))
       await this.#enqueue((store) =>
@@ -114,8 +119,17 @@ export class History {
   }
 
   /** Runs `work` while no other process or call writes to the history, which is created if needed. */
-  async write<Result>(work: (store: HistoryStore) => Result | Promise<Result>): Promise<Result> {
+  write<Result>(work: HistoryWork<Result>): Promise<Result> {
+    return this.writeDerived((store) => {
+      if (store.database.isCopy) throw createReadOnlyError(store.database.folder);
+      return work(store);
+    });
+  }
+
+  /** Like `write`, for what any process could derive again. If the history is read-only, it lasts only for this process. */
+  async writeDerived<Result>(work: HistoryWork<Result>): Promise<Result> {
     const result = await this.#enqueue(work);
+    if (this.#store?.database.isCopy) return result;
     const signalPath = getHistorySignalPath(this.project.root);
     if (tryLstat(dirname(signalPath))?.isDirectory())
       await replaceFile(signalPath, String(process.hrtime.bigint()), { durable: false, followLink: false }).catch(
@@ -124,8 +138,8 @@ export class History {
     return result;
   }
 
-  /** Like `write`, for work that any process would do the same way, so that none has to be told. */
-  #enqueue<Result>(work: (store: HistoryStore) => Result | Promise<Result>): Promise<Result> {
+  /** Like `writeDerived`, for work that other processes need not be told about. */
+  #enqueue<Result>(work: HistoryWork<Result>): Promise<Result> {
     const done = this.#queue.then(() => this.#writeWithLock(work));
     this.#queue = done.catch(() => undefined);
     return done;
@@ -181,6 +195,8 @@ export class History {
   async #checkpointIfDue(): Promise<HistoryStore | undefined> {
     await this.#queue;
     const { files } = this.project;
+    // The old copy stays open for the callers that still hold it.
+    if (this.#store?.database.isOutdatedCopy) this.#store = undefined;
     const { store } = this;
     if (!store?.turns.getLatest()) return store;
     if (isCheckpointDue(store, files)) {
@@ -193,9 +209,11 @@ export class History {
     return this.store;
   }
 
-  async #writeWithLock<Result>(work: (store: HistoryStore) => Result | Promise<Result>): Promise<Result> {
+  async #writeWithLock<Result>(work: HistoryWork<Result>): Promise<Result> {
     const { store } = this;
+    if (store?.database.isCopy) return work(store);
     const folder = store?.database.folder ?? findProjectStore(this.project.root);
+    if (!store && isStoreReadOnly(folder)) throw createReadOnlyError(folder);
     try {
       if (!store) tryOrUndefined(deleteAbandonedHistories);
       return await withLock(join(folder, 'history.lock'), { waitMs: TIMING.historyLockWait }, async () =>
@@ -212,6 +230,8 @@ export class History {
     try {
       this.#store = new HistoryStore(folder);
     } catch (error) {
+      if (isStoreReadOnly(folder))
+        throw new UserError(`The history in ${folder} cannot be read (${getErrorMessage(error)}). ${SANDBOX_ADVICE}`);
       if (!isDamagedDatabaseError(error)) throw explainStorageError(error, folder);
       this.#setDamagedAside(folder);
       this.#store = new HistoryStore(folder);
@@ -223,6 +243,10 @@ export class History {
     this.#close();
     this.#damageNotice = `The history of turns was damaged, so a new one starts. The old one is kept as ${setDamagedHistoryAside(folder)}.`;
   }
+}
+
+function createReadOnlyError(folder: string): UserError {
+  return new UserError(`The history in ${folder} is read-only for this process. ${SANDBOX_ADVICE}`);
 }
 
 /** Turns a system or SQLite error into one that says what to do. */

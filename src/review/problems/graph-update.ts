@@ -238,7 +238,7 @@ export class GraphUpdate {
     const hasNewBaselines = [...this.#newBaselines.values()].some(({ size }) => size > 0);
     // A write to the history makes every pane reload its review, which is not worth it for the progress alone.
     if (updated.length + deletedIds.length === 0 && !hasNewBaselines) return saveGraphProgress(this.store, progress);
-    await this.history.write((store) =>
+    await this.history.writeDerived((store) =>
       store.database.transaction(() => {
         for (const [turn, baselines] of this.#newBaselines) {
           store.blobs.write(baselines.values());
