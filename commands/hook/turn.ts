@@ -33,7 +33,7 @@ export async function handleTurnEnd(call: HookCall, record: ConversationRecord, 
 }
 
 async function endTurn(agent: Agent, before: ConversationRecord, event: TurnEndEvent): Promise<void> {
-  const request = createTurnRequest(agent.name, before, 'ends');
+  const request = { ...createTurnRequest(agent.name, before, 'ends'), isContinuation: event.isContinuation };
   // The record is saved first, because the history looks there for the files that the agent has edited.
   await writeConversationRecord(agent.name, applyTurnRequest(applyPayloadEvents(before, event), request));
   await endTurnInFormerCheckout(before, request);

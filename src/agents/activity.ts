@@ -6,7 +6,7 @@ import { leavesRoot } from '../base/paths.js';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { tryLstat } from '../files/entry.js';
 import { resolveLinksIfPossible, toProjectPath } from '../files/project-path.js';
-import type { TurnActivity } from '../review/history/turn-events.js';
+import type { TurnActivity } from '../review/history/turn-bounds.js';
 import type { Turn } from '../review/history/turn-log.js';
 import { followTranscript } from './conversation/follow-transcript.js';
 import { type ConversationRecord, listRecordFiles, readConversationRecord } from './conversation/records.js';
@@ -45,7 +45,7 @@ export interface ConversationActivity {
   transcript: TranscriptStatus | 'none';
 }
 
-/** A turn counts as ended after this much silence. No agent reports being killed, nor does Claude Code report Esc. */
+/** A turn counts as ended after this much silence. No agent reports being killed, nor does Claude Code report Esc before an answer. */
 const MAX_SILENCE_MS = { unanswered: 2 * 60_000, answered: 30 * 60_000 };
 const MAX_WATCHED_TRANSCRIPTS = 8;
 
@@ -103,7 +103,22 @@ export function readTurnActivity(root: string, turn: Turn): TurnActivity {
   const editedPaths = (conversation.editedInTurn ?? []).map((path) =>
     toProjectPath(root, resolveLinksIfPossible(path)),
   );
-  return { editedPaths, isIdle };
+  const {
+    turn: promptedAt,
+    answered = 0,
+    interrupted = 0,
+    ranCommand = 0,
+    ranInBackground = 0,
+  } = conversation.lastTimes ?? {};
+  const isInterrupted = interrupted >= Math.max(turn.started, answered) && ranInBackground < turn.started;
+  return {
+    editedPaths,
+    hasRunCommand: ranCommand >= turn.started,
+    isIdle,
+    interruptedAt: isInterrupted ? interrupted : undefined,
+    promptedAt,
+    answeredAt: answered,
+  };
 }
 
 function isWorking({ working, turns }: ConversationState, lastActive: number): boolean {

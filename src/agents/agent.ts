@@ -80,6 +80,8 @@ export interface TurnEndEvent extends ConversationRef {
   kind: 'turnEnded' | 'stopped' | 'feedback';
   /** False if the turn was interrupted or has failed, or if the agent would show a continuation as a failure. */
   canContinue: boolean;
+  /** Set if a hook made the agent go on after it last stopped. */
+  isContinuation?: boolean;
 }
 
 /** A prompt was submitted. Text that the hook adds stays in the conversation, so only changes are sent. */

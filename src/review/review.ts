@@ -19,7 +19,7 @@ import {
 } from './history/queries.js';
 import type { Audience } from './history/recorded-diff.js';
 import type { HistoryStore } from './history/store.js';
-import type { Turn, TurnOwner } from './history/turn-log.js';
+import { describeInexactTurn, type Turn, type TurnOwner } from './history/turn-log.js';
 
 export type { Diff, DiffFile, DiffHunk } from '../context/sources/diff-model.js';
 export type { ReviewFindings } from './findings/findings.js';
@@ -121,8 +121,7 @@ export class Review {
     const name = `${DIFF_PREFIX}turn`;
     if (!store || !turn) return { name, title: 'uncommitted changes', commits: [], ...(await this.#compareWithHead()) };
     const { files, warnings } = this.history.buildDiff(store, listRemainingTurnChanges(store, turn.id), audience);
-    const startWarning = `The start of turn ${turn.id} was not recorded, so some of its changes may be missing, and some may be yours.`;
-    const allWarnings = turn.note === 'unrecorded start' ? [startWarning, ...warnings] : warnings;
+    const allWarnings = [describeInexactTurn(turn) ?? [], warnings].flat();
     return { name, title: 'changes in the last turn', turn: turn.id, commits: [], files, warnings: allWarnings };
   }
 

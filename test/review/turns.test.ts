@@ -256,6 +256,8 @@ describe('a turn whose events were missed', () => {
     sh('sleep 0.01; echo 1 >> a.md');
     expect(await lines('diff:unreviewed')).toEqual({});
     await endTurn();
+    expect(await lines('diff:unreviewed')).toEqual({});
+    await endTurn('one', { isContinuation: true });
     expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'] });
   });
 });

@@ -4,6 +4,7 @@ import { watch } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { findProjectStore } from '../../src/files/project-store.js';
 import { HistoryStore } from '../../src/review/history/store.js';
+import { runUnprivileged } from '../support/processes.js';
 import { BIN, makeProject } from '../support/project.js';
 
 const FILES = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`f${at}.txt`, `file ${at}\n`]));
@@ -95,6 +96,33 @@ test('when the history cannot be written, the prompt goes on and says so, and th
     { id: 1, files: [{ path: 'f0.txt' }] },
   ]);
   expect(listUnreadLines(project)).toEqual(['+first', '+second']);
+});
+
+test.each(['open', 'closed'])('a read-only history that is %s elsewhere gives true answers', (state) => {
+  const project = makeProject({ 'a.ts': 'export function a() {}\n', 'b.ts': "import { a } from './a.js';\n\na();\n" });
+  fire(project, 'UserPromptSubmit');
+  const folder = findProjectStore(project.root);
+  if (state === 'open') {
+    const { database } = new HistoryStore(folder);
+    onTestFinished(() => database.close());
+  } else {
+    const close = "const c = new (require('libsql'))(process.argv[1]); c.exec('SELECT * FROM turns'); c.close()";
+    spawnSync(process.execPath, ['-e', close, `${folder}/history.db`]);
+  }
+  project.sh(`sed -i 's/ a(/ renamed(/' a.ts; chmod -R a-w '${folder}'`);
+  onTestFinished(() => void project.sh(`chmod -R u+rwX '${folder}'`));
+  const run = (...args) => runUnprivileged(project, args);
+  expect(run('changes')).toMatchObject({
+    stderr: '',
+    stdout: expect.stringMatching(/a\.ts \(\+1 -1\).*still calls a/s),
+  });
+  expect(run('turns').stdout).toMatch(/1 unread, running.*a\.ts/s);
+  expect(run('problems').stdout).toMatch(/Turn 1.*b\.ts:3 still calls a/s);
+  for (const args of [['revert'], ['problems', '--dismiss', 'all']])
+    expect(run(...args)).toMatchObject({ status: 1, stderr: expect.stringContaining('is read-only for this process') });
+  expect(project.read('a.ts')).toContain('renamed');
+  project.sh(`chmod 0 '${folder}'`);
+  expect(run('turns')).toMatchObject({ stdout: 'No turns can be shown.\n', stderr: expect.stringContaining(folder) });
 });
 
 test('a turn is recorded while the config is broken, and while the agent moves into a worktree', () => {

@@ -6,6 +6,9 @@ import { type AgentPayload, asNumber, asObject, asObjectList, asString, sumDefin
 
 /** Matches a prompt that Claude Code handles itself, without calling the model. */
 const LOCAL_COMMAND = /^<(command-name|local-command|bash-)/;
+/** Matches the tools that write no file, or whose results name the files that they wrote. */
+const TRANSPARENT_TOOL =
+  /^(Read|Grep|Glob|(Multi|Notebook)?Edit|Write|Web(Fetch|Search)|TodoWrite|mcp__codebase__\w+)$/;
 const TOKEN_COUNT_FIELDS = ['input_tokens', 'cache_read_input_tokens', 'cache_creation_input_tokens', 'output_tokens'];
 
 /** Converts a Claude Code transcript row to events: turns, deliveries, file reads and edits, token use, compaction. */
@@ -25,7 +28,7 @@ export function readClaudeRow(row: AgentPayload, calls: PendingToolCalls): Conve
   const result = asObjectList(message.content).find(({ type }) => type === 'tool_result');
   if (result || row.toolUseResult) return [...rowEvents, ...readToolEvents(row, result ?? {}, calls)];
   const text = asString(message.content) || asString(asObjectList(message.content)[0]?.text);
-  if (text.startsWith('[Request interrupted')) return [...rowEvents, { kind: 'idle' }];
+  if (text.startsWith('[Request interrupted')) return [...rowEvents, { kind: 'interrupted' }];
   if (row.isMeta || row.isCompactSummary) return rowEvents;
   return [{ kind: 'turn', id, parentRow: id ? parentRow : undefined, isLocal: LOCAL_COMMAND.test(text) }];
 }
@@ -36,12 +39,17 @@ function readAttachmentEvents({ type, content, hookEvent }: AgentPayload): Conve
 }
 
 function readAssistantEvents(message: AgentPayload, calls: PendingToolCalls): ConversationEvent[] {
-  for (const { name, id, input } of asObjectList(message.content))
+  const events: ConversationEvent[] = [{ kind: 'answered' }];
+  for (const { type, name, id, input } of asObjectList(message.content)) {
     if (name === 'Bash') calls.set(asString(id), asObject(input));
+    if (type === 'tool_use' && !TRANSPARENT_TOOL.test(asString(name))) events.push({ kind: 'ranCommand' });
+    if (name === 'Workflow' || (name === 'Agent' && asObject(input).run_in_background !== false))
+      events.push({ kind: 'ranInBackground' });
+  }
   // An error is written as an answer that used 0 tokens, which must not replace the real count.
   const used = sumDefinedNumbers(...TOKEN_COUNT_FIELDS.map((field) => asObject(message.usage)[field])) || undefined;
   const hasEnded = message.stop_reason === 'end_turn' || message.stop_reason === 'stop_sequence';
-  return [{ kind: 'answered' }, { kind: 'usage', used }, ...(hasEnded ? [{ kind: 'idle' } as const] : [])];
+  return [...events, { kind: 'usage', used }, ...(hasEnded ? [{ kind: 'idle' } as const] : [])];
 }
 
 function readToolEvents(row: AgentPayload, result: AgentPayload, calls: PendingToolCalls): ConversationEvent[] {

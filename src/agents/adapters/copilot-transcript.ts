@@ -4,12 +4,18 @@ import { type PendingToolCalls, takeToolCall } from '../conversation/transcript.
 import { parseReceivedEvents } from '../delivery/piece-header.js';
 import { type AgentPayload, asNumber, asObject, asObjectList, asString, sumDefinedNumbers } from '../payload.js';
 
+/** Matches the tools that write no file, or whose results name the files that they wrote. */
+const TRANSPARENT_TOOL = /^(view|grep|glob|edit|create|report_intent|codebase-\w+)$/;
 const HISTORY_LOSS_EVENT = /^session\.(compaction_complete|truncation|snapshot_rewind|context_cleared)$/;
 
 /** Converts a Copilot CLI transcript row to events: turns, deliveries, file reads and edits, token use, compaction. */
 export function readCopilotRow(row: AgentPayload, calls: PendingToolCalls): ConversationEvent[] {
   const data = asObject(row.data);
-  if (row.type === 'tool.execution_start') calls.set(asString(data.toolCallId), data);
+  if (row.type === 'tool.execution_start') {
+    calls.set(asString(data.toolCallId), data);
+    if (asObject(data.arguments).mode === 'background') return [{ kind: 'ranCommand' }, { kind: 'ranInBackground' }];
+    return TRANSPARENT_TOOL.test(asString(data.toolName)) ? [] : [{ kind: 'ranCommand' }];
+  }
   if (row.type === 'tool.execution_complete') {
     const call = takeToolCall(calls, asString(data.toolCallId)) ?? {};
     return data.success ? readToolEvents(call, data, row.agentId === undefined) : [];
@@ -26,7 +32,7 @@ export function readCopilotRow(row: AgentPayload, calls: PendingToolCalls): Conv
     case 'assistant.message':
       return [{ kind: 'answered' }, ...(asObjectList(data.toolRequests).length > 0 ? [] : [{ kind: 'idle' } as const])];
     case 'abort':
-      return [{ kind: 'idle' }];
+      return [{ kind: 'interrupted' }];
     case 'session.usage_record': {
       const { inputTokens, outputTokens, maxPromptTokens } = asObject(data.usage);
       return [{ kind: 'usage', used: sumDefinedNumbers(inputTokens, outputTokens), window: asNumber(maxPromptTokens) }];

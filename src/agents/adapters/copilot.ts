@@ -71,7 +71,9 @@ function readEvent(payload: AgentPayload): HookEvent | undefined {
   const ref = { conversation: asString(payload.sessionId), cwd, transcript: asString(payload.transcriptPath) };
   if (typeof prompt === 'string') return { kind: 'prompt', ...ref, typed: extractTypedText(prompt) };
   if (payload.trigger !== undefined) return { kind: 'emptied', ...ref };
-  return stopReason === undefined ? undefined : { kind: 'turnEnded', ...ref, canContinue: stopReason === 'end_turn' };
+  if (stopReason === undefined) return undefined;
+  const isContinuation = payload.stop_hook_active === true;
+  return { kind: 'turnEnded', ...ref, canContinue: stopReason === 'end_turn', isContinuation };
 }
 
 /** Recovers what the user typed. The interactive UI replaces a slash command with its skill's text before hooks run. */

@@ -2,6 +2,9 @@ import { type ConversationEvent, LAST_LINE } from '../conversation/events.js';
 import { parseShellReads } from '../conversation/shell-reads.js';
 import { type AgentPayload, asNumber, asObject, asObjectList, asString } from '../payload.js';
 
+/** Matches the tools that write no file, or whose arguments name the file that they wrote. */
+const TRANSPARENT_TOOL = /^(read_file|list_directory|glob|grep_search|replace|write_file|mcp_codebase_\w+)$/;
+
 /**
  * Converts a Gemini CLI transcript row to events: turns, answers, file reads and edits, and token use. A message is
  * written again whenever it grows, so every event must be safe to apply twice.
@@ -11,12 +14,15 @@ export function readGeminiRow(row: AgentPayload): ConversationEvent[] {
     const text = asString(row.content) || asString(asObjectList(row.content)[0]?.text);
     return text ? [{ kind: 'turn', id: asString(row.id), isLocal: text.startsWith('<session_context>') }] : [];
   }
+  if (row.type === 'info' && row.content === 'Request cancelled.') return [{ kind: 'interrupted' }];
   if (row.type !== 'gemini') return [];
   const calls = asObjectList(row.toolCalls);
   const { total, input } = asObject(row.tokens);
   const hasEnded = calls.length === 0 ? row.content !== '' : calls.every(({ status }) => status === 'cancelled');
   return [
-    { kind: hasEnded ? 'idle' : 'answered' },
+    { kind: 'answered' },
+    ...(hasEnded ? [{ kind: 'idle' } as const] : []),
+    ...(calls.every(({ name }) => TRANSPARENT_TOOL.test(asString(name))) ? [] : [{ kind: 'ranCommand' } as const]),
     { kind: 'usage', used: asNumber(total) ?? asNumber(input) },
     ...calls.filter(({ status }) => status === 'success').flatMap(readToolEvents),
   ];

@@ -65,7 +65,8 @@ function readEvent(payload: AgentPayload): HookEvent | undefined {
   const ref = { conversation: asString(id), cwd: asString(cwd), transcript: asString(transcript) };
   if (event === 'BeforeAgent') return { kind: 'typed', ...ref, typed: asString(payload.prompt) };
   // Gemini CLI shows a continuation as a failed request.
-  if (event === 'AfterAgent') return { kind: 'turnEnded', ...ref, canContinue: false };
+  if (event === 'AfterAgent')
+    return { kind: 'turnEnded', ...ref, canContinue: false, isContinuation: payload.stop_hook_active === true };
   if (event !== 'BeforeModel') return event === 'AfterTool' ? readSearch(payload) : undefined;
   const messages = asObjectList(asObject(payload.llm_request).messages);
   const opening = asString(messages[0]?.content);

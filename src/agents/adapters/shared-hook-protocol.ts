@@ -32,7 +32,8 @@ export function readSharedHookEvent(payload: AgentPayload): HookEvent | undefine
     const window = asNumber(asObject(payload.context_window).context_window_size);
     const events = [{ kind: 'usage', window } as const];
     const isPaused = asObjectList(payload.background_tasks).some(({ type }) => EDITING_TASKS.includes(asString(type)));
-    return isPaused ? { kind: 'activity', ...ref, events } : { kind: 'turnEnded', ...ref, events, canContinue: true };
+    if (isPaused) return { kind: 'activity', ...ref, events };
+    return { kind: 'turnEnded', ...ref, events, canContinue: true, isContinuation: payload.stop_hook_active === true };
   }
   if (event !== 'SessionStart') return undefined;
   if (source === 'fork') return { kind: 'forked', ...ref, usedTokens: asNumber(payload.context_tokens) };

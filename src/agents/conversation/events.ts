@@ -15,6 +15,12 @@ export type ConversationEvent =
   | { kind: 'answered' }
   /** The agent is waiting for the user. */
   | { kind: 'idle' }
+  /** The user has interrupted the turn. Only agents that call no hook for that report it. */
+  | { kind: 'interrupted' }
+  /** A tool was called, such as a shell, whose writes the transcript does not show. */
+  | { kind: 'ranCommand' }
+  /** A subagent was started that goes on after an interruption. */
+  | { kind: 'ranInBackground' }
   /** The conversation was compacted or cleared, so earlier deliveries are gone. */
   | { kind: 'emptied' }
   /** A stretch of the transcript was not read. */
@@ -23,6 +29,9 @@ export type ConversationEvent =
   | { kind: 'edited'; path: string; edit?: ToolEdit }
   /** The tokens in use, and the size of the context window. */
   | { kind: 'usage'; used?: number; window?: number };
+
+/** An event with the time of its transcript row, if that has one, in milliseconds since 1970. */
+export type TimedEvent = ConversationEvent & { time?: number };
 
 /** Stands for a file's last line when a tool does not report how many lines it read. */
 export const LAST_LINE = 1e9;

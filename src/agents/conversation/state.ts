@@ -1,5 +1,5 @@
 import type { LineRange } from '../../base/line-range.js';
-import type { ConversationEvent, ToolEdit } from './events.js';
+import type { ConversationEvent, TimedEvent, ToolEdit } from './events.js';
 
 /** A conversation's turns, rewinds, working state, token use, and files read or edited. It holds none of its text. */
 export interface ConversationState {
@@ -15,6 +15,8 @@ export interface ConversationState {
   files: FileActivity[];
   /** The files that the agent has edited with its own tools since the user's last prompt. */
   editedInTurn?: string[];
+  /** When each of the events that delimit the agent's work last happened, in milliseconds since 1970. */
+  lastTimes?: Partial<Record<TimedKind, number>>;
 }
 
 /** One prompt and its answer, with the deliveries that arrived during it. */
@@ -50,6 +52,9 @@ export interface AgentEdit {
 
 export const EMPTY_CONVERSATION: ConversationState = { turns: [], rows: [], rewinds: 0, working: false, files: [] };
 
+const TIMED_KINDS = ['turn', 'answered', 'interrupted', 'ranCommand', 'ranInBackground'] as const;
+type TimedKind = (typeof TIMED_KINDS)[number];
+
 const MAX_TURNS = 200;
 const MAX_ROWS = 24;
 const MAX_FILES = 2000;
@@ -57,12 +62,13 @@ const MAX_FILES = 2000;
 /** Applies events to a conversation. Also returns the model's edits among them that follow the last delivery. */
 export function applyConversationEvents(
   before: ConversationState,
-  events: readonly ConversationEvent[],
+  events: readonly TimedEvent[],
 ): { conversation: ConversationState; edits: AgentEdit[] } {
   const state = { ...before, turns: [...before.turns], rows: [...before.rows], files: [...before.files] };
   let edits: AgentEdit[] = [];
   for (const event of events) {
     applyEvent(state, event);
+    recordTime(state, event);
     if (event.kind === 'received') edits = [];
     if (event.kind === 'edited' && event.edit)
       edits.push({ path: event.path, edit: event.edit, turn: getLastTurnId(state) });
@@ -102,6 +108,7 @@ function applyEvent(state: ConversationState, event: ConversationEvent): void {
       break;
     case 'answered':
     case 'idle':
+    case 'interrupted':
       state.working = event.kind === 'answered';
       updateLastTurn(state, { answered: true });
       break;
@@ -124,6 +131,13 @@ function applyEvent(state: ConversationState, event: ConversationEvent): void {
       state.usedTokens = event.used ?? state.usedTokens;
       state.windowTokens = event.window ?? state.windowTokens;
   }
+}
+
+function recordTime(state: ConversationState, event: TimedEvent): void {
+  // The rows that were not read may hold any command.
+  const { kind, time } = event.kind === 'skipped' ? { kind: 'ranCommand', time: Date.now() } : event;
+  if (time && TIMED_KINDS.some((each) => each === kind) && !(event.kind === 'turn' && event.isLocal))
+    state.lastTimes = { ...state.lastTimes, [kind]: time };
 }
 
 function getLastTurnId({ turns }: ConversationState): string {

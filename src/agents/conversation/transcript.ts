@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
 import { tryOrUndefined } from '../../base/try-or-undefined.js';
-import { type AgentPayload, asObject } from '../payload.js';
-import type { ConversationEvent } from './events.js';
+import { type AgentPayload, asObject, asString } from '../payload.js';
+import type { ConversationEvent, TimedEvent } from './events.js';
 
 /** The tool calls whose results will come in a later row of the transcript, by call id. */
 export type PendingToolCalls = Map<string, AgentPayload>;
@@ -11,7 +11,7 @@ export type TranscriptRowReader = (row: AgentPayload, calls: PendingToolCalls) =
 
 /** The events in a transcript's new rows, the next byte offset, and whether there were lines or reading restarted. */
 export interface TranscriptReadResult {
-  events: ConversationEvent[];
+  events: TimedEvent[];
   /** Where the next read starts: after the last complete line. */
   offset: number;
   /** Whether there were any complete lines, recognized or not. */
@@ -20,7 +20,7 @@ export interface TranscriptReadResult {
   restarted: boolean;
 }
 
-type RowParser = (row: AgentPayload) => ConversationEvent[];
+type RowParser = (row: AgentPayload) => TimedEvent[];
 
 /** If more than twice this many bytes are new, only this many are read from each end, so that no prompt has to wait. */
 const MAX_READ_BYTES = 2 * 1024 * 1024;
@@ -42,9 +42,14 @@ export function readNewTranscriptRows(
 ): TranscriptReadResult | undefined {
   const file = tryOrUndefined(() => openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0)));
   if (file === undefined) return undefined;
-  const result = tryOrUndefined(() => readFromOffset(file, offset, (row) => readRow(row, calls)));
+  const result = tryOrUndefined(() => readFromOffset(file, offset, (row) => addTime(readRow(row, calls), row)));
   closeSync(file);
   return result;
+}
+
+function addTime(events: ConversationEvent[], { timestamp }: AgentPayload): TimedEvent[] {
+  const time = Date.parse(asString(timestamp));
+  return time ? events.map((event) => ({ ...event, time })) : events;
 }
 
 function readFromOffset(file: number, offset: number, parseRow: RowParser): TranscriptReadResult | undefined {
@@ -72,7 +77,7 @@ function readFromOffset(file: number, offset: number, parseRow: RowParser): Tran
 }
 
 /** Transcript formats are internal to the agents, so a line that is incomplete or unexpected is skipped. */
-function parseEvents(bytes: Buffer, parseRow: RowParser): ConversationEvent[] {
+function parseEvents(bytes: Buffer, parseRow: RowParser): TimedEvent[] {
   const lines = bytes.toString().split('\n');
   const rows = lines.filter((line) => line.startsWith('{'));
   return rows.flatMap((row) => tryOrUndefined(() => parseRow(asObject(JSON.parse(row)))) ?? []);

@@ -24,8 +24,12 @@ export function createFeedbackRequest(owner: TurnOwner, canContinue: boolean, wa
 /** Updates a record for a request that has been made, whether or not it succeeded. */
 export function applyTurnRequest(record: ConversationRecord, request: TurnRequest | undefined): ConversationRecord {
   if (request?.kind === 'ends') return { ...record, runningTurn: undefined, unendedTurns: 0 };
-  if (request?.kind === 'resumes') return { ...record, runningTurn: record.runningTurn ?? { root: record.root } };
   if (!request) return record;
+  if (request.kind === 'resumes') {
+    const lastTimes = { ...record.conversation.lastTimes, interrupted: undefined };
+    const runningTurn = record.runningTurn ?? { root: record.root };
+    return { ...record, conversation: { ...record.conversation, lastTimes }, runningTurn };
+  }
   const conversation = { ...record.conversation, editedInTurn: [] };
   const unendedTurns = record.runningTurn ? (record.unendedTurns ?? 0) + 1 : 0;
   return { ...record, conversation, unendedTurns, runningTurn: { started: request.time, root: record.root } };

@@ -17,8 +17,9 @@ import {
 } from '../../review/review.js';
 import type { OpenSession } from '../../session/session.js';
 import type { Report, Scope } from '../scope.js';
+import { describeUnreachableHistory, loadCurrentHistory } from './current-history.js';
 import { loadOpenProblems } from './problems.js';
-import { formatTurnFile, getAudience, loadCurrentHistory, type TurnFile, toTurnFile } from './turns.js';
+import { formatTurnFile, getAudience, type TurnFile, toTurnFile } from './turns.js';
 
 /** A changed file, as `changes --json` prints it. */
 export interface ChangedFile extends TurnFile, Pick<DiffFile, 'symbols'> {
@@ -85,7 +86,8 @@ export async function changes(
   const text = formatChangesLines(json, diff.warnings.length > 0)
     .map(escapeControlCharacters)
     .join('\n');
-  return { json, text, warnings: [...diff.warnings, ...(json.unchecked ? [describeUnchecked(json.unchecked)] : [])] };
+  const warnings = [...(input.since ? [] : describeUnreachableHistory(session)), ...diff.warnings, ...(json.unchecked ? [describeUnchecked(json.unchecked)] : [])];
+  return { json, text, warnings };
 }
 
 async function loadGitChanges({ project, name }: OpenSession, since: string, diffName: string): Promise<LoadedChanges> {

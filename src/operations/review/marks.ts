@@ -1,6 +1,6 @@
 import { resolveTypedPath } from '../../files/project-path.js';
 import type { Scope } from '../scope.js';
-import { loadCurrentHistory } from './turns.js';
+import { loadCurrentHistory } from './current-history.js';
 
 /** Marks the unread changes of the named files as read, or all unread changes. Returns the paths that had any. */
 export async function markAsRead(scope: Scope, names?: readonly string[]): Promise<string[]> {

@@ -8,7 +8,7 @@ import { formatProblem, type OpenProblem } from '../../review/problems/open-prob
 import { getProblemService } from '../../review/problems/service.js';
 import type { OpenSession } from '../../session/session.js';
 import type { Report, Scope } from '../scope.js';
-import { loadCurrentHistory } from './turns.js';
+import { describeUnreachableHistory, loadCurrentHistory } from './current-history.js';
 
 const FEEDBACK_DESCRIPTIONS: Readonly<Record<FeedbackMode, string>> = {
   'turn-end': 'An agent that ends its turn with new problems is asked to fix them.',
@@ -33,7 +33,7 @@ export async function problems(
     ...(dismiss.length > 0 ? [`Dismissed ${pluralize(before.length - open.length, 'problem')}.`] : []),
     ...formatProblemsByTurn(open),
   ];
-  const warnings = service.listWarnings();
+  const warnings = [...describeUnreachableHistory(session), ...service.listWarnings()];
   return { json: { problems: open }, text: lines.map(escapeControlCharacters).join('\n'), warnings };
 }
 

@@ -9,7 +9,7 @@ import { planRevert, type RevertPreview, type RevertRequest } from '../../review
 import type { Problem } from '../../review/review.js';
 import type { Project } from '../../workspace/project.js';
 import type { Report, Scope } from '../scope.js';
-import { loadCurrentHistory } from './turns.js';
+import { loadCurrentHistory } from './current-history.js';
 
 export type { FileSelection, RevertRequest } from '../../review/revert/revert.js';
 

@@ -1,4 +1,3 @@
-import { readTurnActivity } from '../../agents/activity.js';
 import { escapeControlCharacters } from '../../base/control-characters.js';
 import { pluralize } from '../../base/format.js';
 import { describeFileChange } from '../../context/sources/diff.js';
@@ -6,11 +5,10 @@ import { isSameState } from '../../review/history/file-state.js';
 import { countAbsentUnreadWork, describeAbsentUnreadWork, listTurnWork } from '../../review/history/queries.js';
 import type { Audience } from '../../review/history/recorded-diff.js';
 import type { HistoryStore } from '../../review/history/store.js';
-import { claimEditedPaths } from '../../review/history/turn-events.js';
-import type { Turn } from '../../review/history/turn-log.js';
-import { type DiffFile, getReview, type Review } from '../../review/review.js';
-import type { OpenSession } from '../../session/session.js';
+import { describeInexactTurn, type Turn } from '../../review/history/turn-log.js';
+import type { DiffFile, Review } from '../../review/review.js';
 import type { Report, Scope } from '../scope.js';
+import { describeUnreachableHistory, loadCurrentHistory } from './current-history.js';
 
 /** A turn, as `turns --json` prints it. */
 export interface TurnSummary extends Pick<Turn, 'id' | 'agent' | 'conversation' | 'prompt'> {
@@ -35,21 +33,17 @@ export interface TurnFile extends Pick<DiffFile, 'path' | 'status' | 'from' | 'a
   reverted?: true;
 }
 
-const TURN_NOTES = {
-  'unrecorded start': 'Its start was not recorded, so some changes may be missing, and some may be yours.',
-  migrated: 'It was recorded by an earlier release.',
-} as const;
 const MAX_FILES_PER_TURN = 10;
 
 /** The `turns` command: lists the turns with their files, latest first. */
 export async function turns(scope: Scope, { limit }: { limit?: number }): Promise<Report<{ turns: TurnSummary[] }>> {
   const session = await scope.session({ lenient: true });
   const { review, store } = await loadCurrentHistory(session);
-  if (!store)
-    return {
-      json: { turns: [] },
-      text: 'No agent has received a prompt here. Run `codebase-tui connect` to record turns.',
-    };
+  if (!store) {
+    const warnings = describeUnreachableHistory(session);
+    const advice = 'No agent has received a prompt here. Run `codebase-tui connect` to record turns.';
+    return { json: { turns: [] }, text: warnings.length > 0 ? 'No turns can be shown.' : advice, warnings };
+  }
   const summaries = store.turns
     .list()
     .slice(0, limit)
@@ -57,19 +51,6 @@ export async function turns(scope: Scope, { limit }: { limit?: number }): Promis
   const absent = describeAbsentUnreadWork(countAbsentUnreadWork(store));
   const lines = [...summaries.flatMap(formatTurn), ...(absent.length > 0 ? ['', ...absent] : [])];
   return { json: { turns: summaries }, text: lines.map(escapeControlCharacters).join('\n') };
-}
-
-/** Brings a session's history up to date with the disk, and with the transcripts of the turns that overlap. */
-export async function loadCurrentHistory({
-  project,
-  name,
-}: Pick<OpenSession, 'project' | 'name'>): Promise<{ review: Review; store?: HistoryStore }> {
-  await project.scan();
-  const review = getReview(project, name);
-  const store = await review.loadHistory();
-  if (store && store.turns.listRunning().length > 1)
-    await review.history.writeDerived((locked) => claimEditedPaths(locked, (turn) => readTurnActivity(project.root, turn)));
-  return { review, store };
 }
 
 export function getAudience({ options }: Scope): Audience {
@@ -82,7 +63,8 @@ export function toTurnFile({ path, status, from, added, removed, brief, remark }
 }
 
 function summarizeTurn(review: Review, store: HistoryStore, turn: Turn, audience: Audience): TurnSummary {
-  const { id, agent, conversation, prompt, started, ended, note } = turn;
+  const { id, agent, conversation, prompt, started, ended } = turn;
+  const note = turn.note === 'migrated' ? 'It was recorded by an earlier release.' : describeInexactTurn(turn);
   const allWork = listTurnWork(store, id);
   const workByPath = new Map(allWork.map((work) => [work.path, work]));
   const files = review.history.buildDiff(store, allWork, audience).files.map((file): TurnFile => {
@@ -95,7 +77,7 @@ function summarizeTurn(review: Review, store: HistoryStore, turn: Turn, audience
   });
   const unread = store.paths.load(files.map(({ path }) => path)).filter((history) => history.isUnreadInTurn(id)).length;
   const times = { started: formatTime(started), ended: ended === null ? null : formatTime(ended) };
-  return { id, agent, conversation, prompt, ...times, unread, files, ...(note && { note: TURN_NOTES[note] }) };
+  return { id, agent, conversation, prompt, ...times, unread, files, ...(note && { note }) };
 }
 
 function formatTime(ms: number): string {

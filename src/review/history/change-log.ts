@@ -152,9 +152,10 @@ export class ChangeLog {
     this.database.run('UPDATE changes SET after = ? WHERE path = ? AND after = ?', ...values);
   }
 
-  /** Gives a turn the changes since `time` that were taken for the user's, because the turn was not known to be running. */
-  adoptUserChanges(turn: number, time: number): void {
-    this.database.run("UPDATE changes SET origin = 'agent', turn = ? WHERE origin = 'user' AND time >= ?", turn, time);
+  /** Gives changes to a turn, or without one to the user. */
+  setAuthor(changes: readonly Change[], turn: number | undefined): void {
+    const sql = 'UPDATE changes SET origin = ?, turn = ? WHERE id IN (SELECT value FROM json_each(?))';
+    this.database.run(sql, turn ? 'agent' : 'user', turn ?? null, JSON.stringify(changes.map(({ id }) => id)));
   }
 
   /** Returns the id of the first change that was found at `time` or later. */

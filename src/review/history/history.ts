@@ -29,7 +29,8 @@ import { waitUntilGitIsQuiet } from './git/position.js';
 import { migrateReviewFile, REVIEW_FILE_NAME } from './migrate-review-file.js';
 import { type Audience, RecordedDiffBuilder } from './recorded-diff.js';
 import { HistoryStore } from './store.js';
-import { applyTurnEvent, type TurnActivityReader, type TurnEvent } from './turn-events.js';
+import { endInterruptedTurns, type TurnActivityReader } from './turn-bounds.js';
+import { applyTurnEvent, claimEditedPaths, type TurnEvent } from './turn-events.js';
 
 /** The files that exist before the first turn take at most this share of the size limit, which leaves room for turns. */
 const FIRST_CHECKPOINT_RATIO = 0.75;
@@ -94,6 +95,18 @@ export class History {
       if (event.kind === 'ends' && hasPostponedFiles(store) && !this.project.isWatched)
         await readPostponedFiles(store, files, this.#getFirstReadLimits(deadline));
     });
+  }
+
+  /** Applies what the transcripts say about the running turns. Call it after a checkpoint whose scan began at `scanTime`. */
+  async applyTranscripts(readActivity: TurnActivityReader, scanTime: number): Promise<void> {
+    const running = this.store?.turns.listRunning() ?? [];
+    if (running.length < 2 && !running.some((turn) => readActivity(turn).interruptedAt)) return;
+    await this.writeDerived((store) =>
+      store.database.transaction(() => {
+        claimEditedPaths(store, readActivity);
+        endInterruptedTurns(store, this.project.root, readActivity, scanTime);
+      }),
+    );
   }
 
   /** Reads the files that no checkpoint has had time for, so that prompts need not. It stops once the project is not watched. */

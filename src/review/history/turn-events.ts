@@ -4,6 +4,13 @@ import { applySecretsGate } from '../../secrets/gate.js';
 import type { ProjectDiffs } from '../diffs.js';
 import { getExpiredTurns } from './expiry.js';
 import type { HistoryStore } from './store.js';
+import {
+  adoptUserChanges,
+  endInterruptedTurns,
+  endTurnAtNextPrompt,
+  type TurnActivity,
+  type TurnActivityReader,
+} from './turn-bounds.js';
 import type { Turn, TurnOwner } from './turn-log.js';
 import { findTurnThatCreatedWorktree, listChangesSinceHead, listTurnsOfMainCheckout } from './uncommitted-work.js';
 
@@ -20,22 +27,15 @@ export interface TurnEvent extends TurnOwner {
   prompt?: string;
   /** When the conversation's last turn started, if its hooks have not seen it end. */
   runningSince?: number;
+  /** Set if a hook made the agent go on after the turn's last end. */
+  isContinuation?: boolean;
 }
-
-/** What a conversation's transcript says about its latest turn. */
-export interface TurnActivity {
-  /** The project paths that the agent edited with its own tools. */
-  editedPaths: readonly string[];
-  /** The agent has stopped, although no event said so. */
-  isIdle: boolean;
-}
-
-export type TurnActivityReader = (turn: Turn) => TurnActivity;
 
 const MAX_PROMPT_CHARACTERS = 200;
 /** A secret that starts in the first line of a prompt is recognized from this much of it. */
 const MAX_GATED_CHARACTERS = 20_000;
 
+/** Adds, ends or reopens the turn of the event's conversation, and ends the other turns whose agents have stopped. */
 export async function applyTurnEvent(
   store: HistoryStore,
   diffs: ProjectDiffs,
@@ -47,24 +47,47 @@ export async function applyTurnEvent(
   if (kind === 'starts' && turns.getLatestInConversation(event)?.started === time) return;
   // If the agent did not wait for the checkpoint, that may hold its first edits.
   const isLate = Date.now() > event.deadline;
-  await addMissedWork(store, diffs, event);
+  const { root } = diffs.project;
+  const runningSince = event.runningSince ?? findUnreportedPrompt(store, event, readActivity);
+  await addMissedWork(store, diffs, { ...event, runningSince });
   database.transaction(() => {
+    claimEditedPaths(store, readActivity, turns.getLatestInConversation(event));
+    endInterruptedTurns(store, root, readActivity, time);
     const own = turns.getLatestInConversation(event);
-    claimEditedPaths(store, readActivity, own);
     if (kind === 'starts') {
-      for (const turn of turns.listRunning())
-        if (turn.id === own?.id || readActivity(turn).isIdle) turns.setEnded(turn, time);
+      for (const turn of turns.listRunning()) {
+        if (turn.id === own?.id) endTurnAtNextPrompt(store, root, turn, time, readActivity(turn));
+        else if (readActivity(turn).isIdle) turns.setEnded(turn, time);
+      }
       const firstChange = isLate ? changes.findFirstIdSince(time) : changes.nextId;
       const start = { prompt: summarizePrompt(event.prompt ?? ''), started: time, ended: null, firstChange };
       const turn = turns.add({ agent, conversation, session, ...start, note: isLate ? 'unrecorded start' : null });
-      if (isLate) changes.adoptUserChanges(turn.id, time);
-    } else if (own) {
-      // A turn ends twice if another hook made the agent go on.
-      if (kind === 'ends' && own.ended !== null) changes.adoptUserChanges(own.id, own.ended + 1);
+      if (isLate) adoptUserChanges(store, root, turn, time);
+    } else if (own && (kind === 'resumes' || own.ended === null)) {
       turns.setEnded(own, kind === 'ends' ? Date.now() : null);
+    } else if (own?.ended && hasWorkedSince(own.ended, event, readActivity(own))) {
+      adoptUserChanges(store, root, own, own.ended + 1);
+      turns.setEnded(own, Date.now());
     }
     changes.seal();
   });
+}
+
+/** At an end that follows another end, returns the time of the prompt between them, which reached no hook. */
+function findUnreportedPrompt(
+  { turns }: HistoryStore,
+  event: TurnEvent,
+  readActivity: TurnActivityReader,
+): number | undefined {
+  const last = turns.getLatestInConversation(event);
+  if (event.kind !== 'ends' || event.isContinuation || !last?.ended) return undefined;
+  const { promptedAt = 0, answeredAt = 0 } = readActivity(last);
+  return promptedAt > last.ended && answeredAt >= promptedAt ? promptedAt : undefined;
+}
+
+/** Whether an agent went on after its turn had ended: because of another hook, or after a silence that was taken for the end. */
+function hasWorkedSince(ended: number, event: TurnEvent, { answeredAt = 0, interruptedAt }: TurnActivity): boolean {
+  return !!event.isContinuation || answeredAt > ended || (event.runningSince !== undefined && !interruptedAt);
 }
 
 /** While turns overlap, gives each the changes to the files that its transcript shows it editing. */
@@ -91,7 +114,7 @@ async function addMissedWork(store: HistoryStore, diffs: ProjectDiffs, event: Tu
   const uncommitted = isFirst ? await listChangesSinceHead(store, diffs, missed?.started) : [];
   store.database.transaction(() => {
     const turn = missed && turns.add({ ...missed, firstChange: changes.findFirstIdSince(missed.started) });
-    if (turn) changes.adoptUserChanges(turn.id, turn.started);
+    if (turn) adoptUserChanges(store, diffs.project.root, turn, turn.started);
     blobs.write(uncommitted.map(({ before }) => before));
     for (const change of uncommitted) {
       const id = changes.nextId;

@@ -17,8 +17,17 @@ export interface Turn extends TurnOwner {
   ended: number | null;
   /** No change with a lower id happened during this turn. */
   firstChange: number;
-  /** Set if the turn is not exact: its start was not recorded, or it comes from an earlier release's review.json. */
-  note: 'unrecorded start' | 'migrated' | null;
+  /** Set if the turn is not exact: it has no checkpoint at its start or end, or comes from an earlier release's review.json. */
+  note: 'unrecorded start' | 'unrecorded end' | 'migrated' | null;
+}
+
+/** Returns a sentence about why a turn's changes may not be exactly its agent's, if there is a reason. */
+export function describeInexactTurn({ id, note }: Turn): string | undefined {
+  if (note === 'unrecorded start')
+    return `The start of turn ${id} was not recorded, so some of its changes may be missing, and some may be yours.`;
+  if (note === 'unrecorded end')
+    return `Turn ${id} was interrupted while nothing was watching the files, so some of its changes may be yours.`;
+  return undefined;
 }
 
 /** The turns of a project, in the order in which they started. */
@@ -70,6 +79,10 @@ export class TurnLog {
   /** Ends a turn, or lets it run again if `ended` is null. */
   setEnded({ id }: Turn, ended: number | null): void {
     this.database.run('UPDATE turns SET ended = ? WHERE id = ?', ended, id);
+  }
+
+  setNote({ id }: Turn, note: Turn['note']): void {
+    this.database.run('UPDATE turns SET note = ? WHERE id = ?', note, id);
   }
 
   deleteUpTo({ id }: Turn): void {

@@ -10,7 +10,7 @@ import type { Problem } from '../findings/problem.js';
 import { listBlindSpots } from '../history/checkpoint/tracked-paths.js';
 import { listChangesBesideTurn } from '../history/queries.js';
 import type { HistoryStore } from '../history/store.js';
-import type { Turn } from '../history/turn-log.js';
+import { describeInexactTurn, type Turn } from '../history/turn-log.js';
 import { DiskView } from './disk.js';
 import { isDuringTurns } from './folders.js';
 import type { ComputedRevert } from './plan.js';
@@ -38,11 +38,7 @@ export function describeUncertainty(store: HistoryStore, { turns, steps }: Compu
     turn !== undefined && store.paths.get(path).getTurnWork(turn)?.isUncertain ? path : [],
   );
   return [
-    ...turns.flatMap(({ id, note }) =>
-      note === 'unrecorded start'
-        ? `The start of turn ${id} was not recorded, so some of these changes may be yours.`
-        : [],
-    ),
+    ...turns.flatMap((turn) => describeInexactTurn(turn) ?? []),
     ...formatPaths('Another conversation may have made the changes to', [...new Set(uncertain)]),
   ];
 }

@@ -35,7 +35,7 @@ export class ClaudeTranscript extends Transcript<{ leaf: string | null }> {
 
   add(row: object) {
     const uuid = randomUUID();
-    append(this.path, { parentUuid: this.leaf, ...row, uuid });
+    append(this.path, { parentUuid: this.leaf, ...row, uuid, timestamp: new Date().toISOString() });
     this.leaf = uuid;
   }
 
@@ -87,6 +87,11 @@ export class ClaudeTranscript extends Transcript<{ leaf: string | null }> {
   /** Another hook has blocked the prompt. */
   block() {
     this.add({ type: 'system', subtype: 'informational' });
+  }
+
+  /** Esc during the answer. */
+  interrupt() {
+    this.add({ type: 'user', message: { content: [{ type: 'text', text: '[Request interrupted by user]' }] } });
   }
 
   /** Esc before the answer, or /rewind. Neither writes anything. */
