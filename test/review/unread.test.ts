@@ -157,6 +157,46 @@ test('unread work that a branch has in an earlier form is unread there', async (
   expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+first', '+second'], 'new.md': ['+second'] });
 });
 
+test.each([
+  ['added lines', 'echo first >> a.md', 'echo second >> a.md', { 'a.md': ['+first'] }],
+  ['a new file', 'echo first > new.md', 'echo second >> new.md', { 'new.md': ['+first'] }],
+  ['replaced lines', 'sed -i 3cfirst long.md', 'sed -i 4csecond long.md', { 'long.md': ['-line 3', '+first'] }],
+  ['removed lines', 'sed -i 3d long.md', 'sed -i 3d long.md', { 'long.md': ['-line 3'] }],
+])("the part of one turn's %s that a branch has is unread there", async (_, first, second, onMain) => {
+  const { sh, prompt, endTurn, lines } = openReview(FILES);
+  sh('git branch old');
+  await prompt();
+  sh(`${first}; git add -A; git commit -qm first; git checkout -qb fix; ${second}; git commit -qam second`);
+  await endTurn();
+  const onFix = await lines('diff:unreviewed');
+  for (const [branch, unread] of Object.entries({ main: onMain, fix: onFix, old: {} }).concat([['main', onMain]])) {
+    sh(`git checkout -q ${branch}`);
+    expect(await lines('diff:unreviewed'), branch).toEqual(unread);
+  }
+});
+
+test("another branch's lines in the same place are not unread, although they end in the same brace", async () => {
+  const { sh, prompt, endTurn, lines } = openReview(FILES);
+  sh("git checkout -qb other; printf 'theirs {\\n}\\n' >> a.md; git commit -qam theirs; git checkout -q main");
+  await prompt();
+  sh("printf 'ours {\\n}\\n' >> a.md; git commit -qam agent");
+  await endTurn();
+  sh('git checkout -q other');
+  expect(await lines('diff:unreviewed')).toEqual({});
+});
+
+test('unread work that the agent stashes is unread again when the user brings it back', async () => {
+  const { sh, prompt, endTurn, lines } = openReview(FILES);
+  await prompt();
+  sh('echo 1 >> a.md; echo 1 > new.md');
+  await prompt();
+  sh('git stash -qu');
+  await endTurn();
+  expect(await lines('diff:unreviewed')).toEqual({});
+  sh('git stash pop -q');
+  expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'], 'new.md': ['+1'] });
+});
+
 test('a conflict that the agent resolves is its work, and the rest of the merge is not', async () => {
   const project = openReview(FILES);
   addOrigin(project)('echo theirs > a.md; echo theirs > b.md');
@@ -200,10 +240,13 @@ describe('in a worktree that the agent creates', () => {
     expect(await worktree.lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'], 'b.md': ['+1'] });
   });
 
-  test('its work is unread after it has merged and removed the worktree', async () => {
-    const { sh, prompt, lines } = openReview(FILES);
-    await prompt();
-    sh(`sleep 0.02; (${script}); git merge -q job; git worktree remove -f "$PWD-job"`);
-    expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'] });
-  });
+  test.each(['merge', 'checkout', 'rebase'])(
+    'its work is unread after it has removed it, and run git %s',
+    async (verb) => {
+      const { sh, prompt, lines } = openReview(FILES);
+      await prompt();
+      sh(`sleep 0.02; (${script}); git worktree remove -f "$PWD-job"; git ${verb} -q job`);
+      expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'] });
+    },
+  );
 });

@@ -13,6 +13,7 @@ const THINKING_MS = 600;
 
 function connect() {
   const project = makeProject({ 'a.md': 'a\n', 'mine.md': 'mine\n', 'old.md': 'old\n' });
+  project.ok('connect', 'claude');
   const transcript = new ClaudeTranscript();
   const { fire } = startConversation(project.root, 'claude');
   return {

@@ -1,13 +1,17 @@
 // Applies a change to a file that has changed in other ways since. It works on bytes, so it keeps encodings and line ends.
 import { computeLineEdits } from '../diff/edits.js';
 import { createFileState, type FileState, isSameState, type RawBytes, type StateChange } from './file-state.js';
-import { joinRawText, splitRawText } from './raw-text.js';
+import { removePartOfWork } from './partial-work.js';
+import { joinRawText, type RawText, splitRawText } from './raw-text.js';
 
 /** Returns a state's bytes, or undefined if they were not kept. */
 export type BytesReader = (state: FileState) => RawBytes | undefined;
 
-/** Where the change and the target have edited the same lines: `keep` the target's, or `replace` them by the change's. */
-export type ConflictRule = 'keep' | 'replace';
+/**
+ * Where the change and the target have edited the same lines: `keep` the target's, or `replace` them by the change's.
+ * `split` is for a change that takes work out. It keeps the target's lines, except those that are a part of that work.
+ */
+export type ConflictRule = 'keep' | 'replace' | 'split';
 
 /** The result of applying a change, with how many of its edits were applied, were already there, or conflicted. */
 export interface MergeResult {
@@ -37,7 +41,9 @@ export function applyChange(
   if (isSameState(before, after)) return { ...NO_EDITS, state: target };
   if (isSameState(target, before)) return { ...NO_EDITS, state: after, applied: 1 };
   if (isSameState(target, after)) return { ...NO_EDITS, state: target, redundant: 1 };
-  const conflict = { ...NO_EDITS, state: onConflict === 'keep' ? target : after, conflicts: 1 };
+  const conflict = { ...NO_EDITS, state: onConflict === 'replace' ? after : target, conflicts: 1 };
+  if (onConflict === 'split' && before && !after && target && isPartOfNewFile(target, before, readBytes))
+    return { ...conflict, state: undefined, applied: 1 };
   if (!before || !after || !target || [before, after, target].some(({ kind }) => kind === 'link')) return conflict;
 
   const merged = mergeContent(before, after, target, onConflict, readBytes);
@@ -56,6 +62,16 @@ export function invertChange({ before, after }: StateChange): StateChange {
   return { before: after, after: before };
 }
 
+function isPartOfNewFile(state: FileState, newFile: FileState, readBytes: BytesReader): boolean {
+  const [part, whole] = [state, newFile].map((each) => readRawText(each, readBytes)?.lines);
+  return !!part && !!whole && removePartOfWork(part, whole, [])?.length === 0;
+}
+
+function readRawText(state: FileState, readBytes: BytesReader): RawText | undefined {
+  const bytes = readBytes(state);
+  return bytes && splitRawText(bytes);
+}
+
 /** Merges the bytes of three files. Returns undefined if they all differ, and their lines cannot be compared. */
 function mergeContent(
   before: FileState,
@@ -67,10 +83,7 @@ function mergeContent(
   if (before.content === after.content) return { ...NO_EDITS, state: target };
   if (target.content === before.content) return { ...NO_EDITS, state: after, applied: 1 };
   if (target.content === after.content) return { ...NO_EDITS, state: target, redundant: 1 };
-  const [common, changed, current] = [before, after, target].map((state) => {
-    const bytes = readBytes(state);
-    return bytes && splitRawText(bytes);
-  });
+  const [common, changed, current] = [before, after, target].map((state) => readRawText(state, readBytes));
   if (!common || !changed || !current) return undefined;
   if (common.separator !== current.separator || changed.separator !== current.separator) return undefined;
 
@@ -91,8 +104,12 @@ function mergeContent(
   let copiedUpTo = 0;
   for (const group of groupOverlapping(replacements)) {
     const [ofTarget, ofChange] = [getSideLines(lines, group, 'target'), getSideLines(lines, group, 'change')];
-    const isTaken = resolve(lines.slice(group.start, group.end).join(''), ofTarget.join(''), ofChange.join(''));
-    runs.push(lines.slice(copiedUpTo, group.start), isTaken ? ofChange : ofTarget);
+    const [original, earlierConflicts] = [lines.slice(group.start, group.end), counts.conflicts];
+    const isTaken = resolve(original.join(''), ofTarget.join(''), ofChange.join(''));
+    const isSplit = onConflict === 'split' && counts.conflicts > earlierConflicts;
+    const withoutPart = isSplit ? removePartOfWork(ofTarget, original, ofChange) : undefined;
+    if (withoutPart) counts.applied++;
+    runs.push(lines.slice(copiedUpTo, group.start), withoutPart ?? (isTaken ? ofChange : ofTarget));
     copiedUpTo = group.end;
   }
   runs.push(lines.slice(copiedUpTo));

@@ -77,6 +77,8 @@ class Replay {
   #turns = new Set<number>();
   /** The work as it was before each of its latest changes, latest first. Another branch may have it in such a form. */
   #earlierForms: Work[] = [];
+  /** How many of those were replaced since anyone else changed the file. */
+  #uncheckedForms = 0;
 
   constructor(
     start: FileState | undefined,
@@ -99,6 +101,7 @@ class Replay {
     else {
       const { work } = this;
       if (work) this.#earlierForms = [work, ...this.#earlierForms].slice(0, MAX_EARLIER_FORMS);
+      if (work) this.#uncheckedForms++;
       this.#current = after;
       if (turn !== undefined) this.#turns.add(turn);
     }
@@ -120,34 +123,48 @@ class Replay {
   /** What a revert takes out is not set aside, because an undo is logged as work. */
   #followOtherChange(state: FileState | undefined, leftBranch?: string, isRevert: boolean = false): void {
     const [work, previous] = [this.work, this.#current];
+    this.#setAsideWorkThatAgentUndid();
     [this.#baseline, this.#current] = [state, state];
     // Lines that were edited on top of the work still count as part of it. Those of another branch do not.
-    const onConflict = leftBranch === undefined && state ? 'replace' : 'keep';
+    const onConflict = leftBranch === undefined && state ? 'replace' : 'split';
     const removal = work && applyChange(invertChange(work), state, onConflict, this.readBytes);
     if (removal) this.#baseline = removal.state;
     if (!this.work) this.#turns.clear();
-    if (removal?.conflicts && onConflict === 'keep')
+    if (removal?.conflicts && onConflict === 'split')
       this.#earlierForms.some((form) => this.#restoreIfPresent(form, undefined));
     this.absent = this.absent
       .toReversed()
       .filter((earlier) => !this.#restoreIfPresent(earlier, previous))
       .reverse();
     if (!work || !removal || isRevert) return;
-    if (removal.redundant + (onConflict === 'keep' ? removal.conflicts : 0) === 0) return;
-    this.absent.push({ ...work, branch: leftBranch });
+    if (removal.redundant + (onConflict === 'split' ? removal.conflicts : 0) > 0)
+      this.#setAside({ ...work, branch: leftBranch });
+  }
+
+  /** An agent may stash its earlier work, which the user then brings back. Looking costs a merge, so it waits until now. */
+  #setAsideWorkThatAgentUndid(): void {
+    const undone = this.#earlierForms
+      .slice(0, this.#uncheckedForms)
+      .find((form) => applyChange(invertChange(form), this.#current, 'keep', this.readBytes).redundant > 0);
+    if (undone) this.#setAside(undone);
+    this.#uncheckedForms = 0;
+  }
+
+  #setAside(work: AbsentWork): void {
+    this.absent.push(work);
     const undone = this.absent.filter(({ branch }) => branch === undefined);
     if (undone.length > MAX_UNDONE_WORK) this.absent = this.absent.filter((each) => each !== undone[0]);
   }
 
   /** Takes work out of the baseline if the file has more of it than `previous` had. Returns whether it has all of it. */
   #restoreIfPresent(work: Work, previous: FileState | undefined): boolean {
-    const removeFrom = (state: FileState | undefined, rule: ConflictRule = 'keep'): MergeResult =>
+    const removeFrom = (state: FileState | undefined, rule: ConflictRule = 'split'): MergeResult =>
       applyChange(invertChange(work), state, rule, this.readBytes);
     const { applied, redundant, conflicts } = removeFrom(this.#current);
     const isWhole = redundant + conflicts === 0;
     if (applied === 0 || (!isWhole && applied <= removeFrom(previous).applied)) return false;
     // The baseline can lack a part of these lines already, which looks like a conflict.
-    this.#baseline = removeFrom(this.#baseline, conflicts === 0 && this.#baseline ? 'replace' : 'keep').state;
+    this.#baseline = removeFrom(this.#baseline, conflicts === 0 && this.#baseline ? 'replace' : 'split').state;
     for (const turn of work.turns) this.#turns.add(turn);
     return isWhole;
   }

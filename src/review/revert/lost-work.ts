@@ -4,6 +4,7 @@ import { computeLineEdits } from '../diff/edits.js';
 import type { Change } from '../history/change-log.js';
 import { isSameState, type PathChange, type StateChange } from '../history/file-state.js';
 import type { BytesReader } from '../history/merge.js';
+import { hasWordCharacter } from '../history/partial-work.js';
 import type { HistoryStore } from '../history/store.js';
 import type { Turn } from '../history/turn-log.js';
 import { getLine, listNewLines, listOldLines, readTextChange } from './lines.js';
@@ -87,15 +88,14 @@ function undoesWork(change: StateChange, work: readonly StateChange[], readBytes
   );
 }
 
-/** Lists each edit's raw lines, trimmed. Those without a letter or digit say too little about where they come from. */
+/** Lists each edit's raw lines, trimmed, without those that are only punctuation. */
 function listEditedLines(change: StateChange, readBytes: BytesReader): { added: string[]; removed: string[] }[] {
   const text = readTextChange(change, readBytes);
   if (!text) return [];
   const { oldText, newText } = text;
-  const keepTelling = (lines: string[]): string[] =>
-    lines.map((line) => line.trim()).filter((line) => /[\w\x80-\xff]/.test(line));
+  const trimLines = (lines: string[]): string[] => lines.map((line) => line.trim()).filter(hasWordCharacter);
   return computeLineEdits(oldText.lines, newText.lines).map((edit) => ({
-    added: keepTelling(listNewLines(edit).map((line) => getLine(newText, line))),
-    removed: keepTelling(listOldLines(edit).map((line) => getLine(oldText, line))),
+    added: trimLines(listNewLines(edit).map((line) => getLine(newText, line))),
+    removed: trimLines(listOldLines(edit).map((line) => getLine(oldText, line))),
   }));
 }

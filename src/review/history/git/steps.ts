@@ -20,6 +20,8 @@ export interface GitStep {
 
 /** A rebase's `(continue)` commits a conflict as it was resolved by hand, so it is not incoming. */
 const INCOMING_MESSAGE = /^(checkout|pull|merge|rebase)\b(?![^:]*\(continue\))/;
+/** The moves that bring in the files of a commit that already exists. */
+const SWITCH_MESSAGE = /^(checkout|rebase[^:]*\(start\)):/;
 const CHECKOUT_MESSAGE = /^checkout: moving from (\S+) to (\S+)/;
 
 /** Lists what git did between two positions, oldest first. `since` is when the running turn started. */
@@ -44,13 +46,17 @@ export async function listGitSteps(
     await addMergingStep(before.head, before.mergeHead, 'abort');
 
   let from = before.head;
-  for (const { commit, parents, message } of entries) {
+  for (const entry of entries) {
+    const { commit, parents, message } = entry;
     if (from && from !== commit) {
       const merged = (parents[0] === from && parents[1]) || commit;
       if (message.startsWith('commit (merge)') && merged !== before.mergeHead)
         await addMergingStep(from, merged, 'start');
-      const isOwnMerge = message.startsWith('merge') && (await isNewLocalCommit(repository, merged, since));
-      const kind = INCOMING_MESSAGE.test(message) && !isOwnMerge ? 'incoming' : 'own';
+      // A commit that HEAD has never been at was made in another worktree, so no checkpoint has seen its work.
+      const isFirstVisit = SWITCH_MESSAGE.test(message) && reflog.findLast((each) => each.commit === commit) === entry;
+      const source = isFirstVisit ? commit : message.startsWith('merge') && merged;
+      const isOwnWork = source && (await isNewLocalCommit(repository, source, since));
+      const kind = INCOMING_MESSAGE.test(message) && !isOwnWork ? 'incoming' : 'own';
       addStep(steps, { kind, from, to: commit, leftBranch: CHECKOUT_MESSAGE.exec(message)?.[1] });
     }
     from = commit;
