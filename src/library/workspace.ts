@@ -1,6 +1,5 @@
 import { EventEmitter } from 'node:events';
 import { findRoot } from '../base/root.js';
-import { DEFAULT_SESSION } from '../base/session-paths.js';
 import type { GraphQueries } from '../graph/queries.js';
 import type { IdentityManager } from '../identity/manager.js';
 import { Host, type HostOptions } from '../operations/host.js';
@@ -95,12 +94,10 @@ export class Workspace extends EventEmitter<WorkspaceEvents> {
   }
 
   /** Works out a revert without writing anything. Paths start at the root. */
-  async planRevert({
-    session = DEFAULT_SESSION,
-    ...target
-  }: SessionOption & RevertTarget = {}): Promise<PreparedRevert> {
+  async planRevert({ session, ...target }: SessionOption & RevertTarget = {}): Promise<PreparedRevert> {
     const { prepareRevert, toRevertRequest } = await import('../operations/review/revert.js');
-    return prepareRevert(this.#host.project, session, toRevertRequest(target));
+    const request = toRevertRequest(target);
+    return prepareRevert(await this.#createScope(session).session({ lenient: true }), request);
   }
 
   /** Takes back an agent's work, as `revert --json` does. If the result has conflicts, nothing was written. */

@@ -1,39 +1,44 @@
 import { LIMITS } from '../base/limits.js';
+import { getHistory } from '../review/history/history.js';
 import type { OpenSession } from '../session/session.js';
+import { getUndoPosition } from '../session/undo-position.js';
 import type { ActionOutcome } from './protocol/actions.js';
 
-/** Something that the user did in this pane and that the session's own undo history does not hold. */
-export interface UndoStep {
-  kind: 'mark' | 'revert';
+/** Read marks that the user has set in this pane. */
+export interface MarkStep {
   undo(): Promise<ActionOutcome>;
-  /** Whether it has been undone in some other way. */
+  /** Whether they have been removed in some other way. */
   isObsolete(): boolean;
 }
 
-/** Orders read marks and reverts among the changes to the session, so that `u` undoes whichever came last. */
+interface UndoOptions {
+  includesMarks: boolean;
+  undoRevert(): Promise<ActionOutcome>;
+}
+
+/** Orders read marks and the history's reverts among the changes to the session, so that `u` undoes whichever came last. */
 export class UndoStack {
-  #steps: (UndoStep & { sessionPosition: string })[] = [];
+  #marks: (MarkStep & { time: number; undoPosition: string })[] = [];
 
   /** Takes a getter, because the pane can switch sessions. */
   constructor(private readonly getSession: () => OpenSession) {}
 
-  push(step: UndoStep): void {
-    this.#steps = [...this.#steps, { ...step, sessionPosition: this.#sessionPosition }].slice(-LIMITS.undoSteps);
+  push(step: MarkStep): void {
+    const mark = { ...step, time: Date.now(), undoPosition: getUndoPosition(this.getSession()) };
+    this.#marks = [...this.#marks, mark].slice(-LIMITS.undoSteps);
   }
 
-  /** Undoes the latest step, unless the session has changed since. Then it undoes that change. */
-  async undoLast({ includesMarks }: { includesMarks: boolean }): Promise<ActionOutcome> {
-    const step = this.#steps.findLast((each) => (includesMarks || each.kind !== 'mark') && !each.isObsolete());
-    if (!step || step.sessionPosition !== this.#sessionPosition)
-      return { message: (await this.getSession().undo()) ? 'Undone. U redoes it.' : 'Nothing to undo.' };
-    const outcome = await step.undo();
-    if (outcome.error === undefined) this.#steps = this.#steps.filter((each) => each !== step);
+  /** Undoes the latest mark or revert, unless the session has changed since. Then it undoes that change. */
+  async undoLast({ includesMarks, undoRevert }: UndoOptions): Promise<ActionOutcome> {
+    const session = this.getSession();
+    const position = getUndoPosition(session);
+    const mark = this.#marks.findLast((each) => includesMarks && !each.isObsolete());
+    const [revert] = getHistory(session.project).store?.reverts.list() ?? [];
+    if (revert?.undoPosition === position && revert.time > (mark?.time ?? 0)) return undoRevert();
+    if (mark?.undoPosition !== position)
+      return { message: (await session.undo()) ? 'Undone. U redoes it.' : 'Nothing to undo.' };
+    const outcome = await mark.undo();
+    this.#marks = this.#marks.filter((each) => each !== mark);
     return outcome;
-  }
-
-  /** Identifies how far the session's undo history has come. Undoing a change returns to the position before it. */
-  get #sessionPosition(): string {
-    const { name, state } = this.getSession();
-    return JSON.stringify([name, state.serialize().history?.slice(-2) ?? []]);
   }
 }

@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { startConversation } from '../agents/support/hooks.js';
+import { openEngine } from './open-engine.js';
 import { formatLines, openTurn } from './open-turn.js';
 
 const STEPS = Array.from({ length: 30 }, (_, at) => `step${at + 1}();\r\n`).join('');
@@ -30,6 +32,26 @@ test('a hunk is written only once it is confirmed, u brings it back, and the age
   await pane.ask(subject);
   await pane.confirm('keep step 25');
   expect((await pane.prompt('go on')).text).toContain('keep step 25');
+});
+
+test('u undoes a revert from before the pane started, after the picks that came later', async () => {
+  const pane = await openEngine(
+    { 'a.ts': STEPS },
+    {
+      async prepare(project) {
+        project.ok('connect', 'codex');
+        await startConversation(project.root, 'codex').prompt('change it');
+        project.write({ 'a.ts': EDITED });
+        project.ok('revert', '--no-graph');
+        project.ok('enable', 'a.ts');
+      },
+    },
+  );
+  await pane.act({ kind: 'undo' });
+  expect([pane.picks(), pane.project.read('a.ts')]).toEqual([[], STEPS]);
+  expect(await pane.act({ kind: 'undo' })).toEqual({ message: 'Undid the revert in a.ts.' });
+  expect(pane.project.read('a.ts')).toBe(EDITED);
+  expect(await pane.act({ kind: 'undo' })).toEqual({ message: 'Nothing to undo.' });
 });
 
 test('selected lines go, and their neighbors stay', async () => {

@@ -9,16 +9,9 @@ import { gemini } from './drivers/gemini.js';
 import { opencode, opencode2 } from './drivers/opencode.js';
 import { pi } from './drivers/pi.js';
 import { makeConnectedProject } from './support/connected.js';
+import { submit, TYPING_MS } from './support/screen.js';
 
 const FILES = generateSources('shop', 3, 30);
-/** Long enough for a file menu to open, and for Enter not to be taken as part of a paste. */
-const TYPING_MS = 1500;
-
-async function submit(terminal, text) {
-  terminal.type(text);
-  await pause(TYPING_MS);
-  terminal.press('Enter');
-}
 
 async function submitAndWait(terminal, model, text) {
   const turns = model.turns.length;
@@ -53,6 +46,24 @@ test.each([copilot, pi])('a command on the screen of $name is answered with no m
   await terminal.sees(/shop\/m2\.ts/);
   expect(model.turns).toEqual([]);
 });
+
+test.each([claude, gemini, copilot])(
+  "after Esc in $name, the turn ends, and later edits are the user's",
+  async (driver) => {
+    const { project, model, openScreen } = await makeConnectedProject(driver, { 'a.md': 'a\n', 'mine.md': 'mine\n' });
+    const terminal = await openScreen();
+    model.willCall(driver.shell('echo agent >> a.md; until [ -e never ]; do sleep 0.2; done'));
+    await submit(terminal, 'work');
+    await expect.poll(() => project.read('a.md')).toContain('agent');
+    await pause(TYPING_MS);
+    terminal.press('Escape');
+    if (driver === copilot) await pause(TYPING_MS / 3).then(() => terminal.press('Escape'));
+    await expect.poll(() => project.json('turns').turns[0].ended !== null || terminal.screen()).toBe(true);
+    project.sh('echo mine | tee -a a.md mine.md');
+    await submitAndWait(terminal, model, 'go on');
+    expect(project.json('turns').turns).toMatchObject([{ files: [] }, { files: [{ path: 'a.md', added: 1 }] }]);
+  },
+);
 
 test('after Esc and after /rewind, Claude Code is sent the lost context again', async () => {
   const { project, model, state, openScreen } = await makeConnectedProject(claude, FILES);

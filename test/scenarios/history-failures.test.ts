@@ -92,7 +92,7 @@ test('when the history cannot be written, the prompt goes on and says so, and th
   project.sh('echo second >> f1.txt');
   fire(project, 'Stop');
   expect(project.json('turns').turns).toMatchObject([
-    { id: 2, files: [{ path: 'f1.txt' }], note: expect.stringContaining('start was not recorded') },
+    { id: 2, files: [{ path: 'f1.txt' }], note: expect.stringContaining('start of turn 2 was not recorded') },
     { id: 1, files: [{ path: 'f0.txt' }] },
   ]);
   expect(listUnreadLines(project)).toEqual(['+first', '+second']);

@@ -7,6 +7,8 @@ import { getHistory } from '../../review/history/history.js';
 import type { Turn } from '../../review/history/turn-log.js';
 import { planRevert, type RevertPreview, type RevertRequest } from '../../review/revert/revert.js';
 import type { Problem } from '../../review/review.js';
+import type { OpenSession } from '../../session/session.js';
+import { getUndoPosition } from '../../session/undo-position.js';
 import type { Project } from '../../workspace/project.js';
 import type { Report, Scope } from '../scope.js';
 import { loadCurrentHistory } from './current-history.js';
@@ -52,9 +54,9 @@ export async function revert(
     throw new UsageError('Only you can revert. Run `codebase-tui revert` in a shell.');
   const request = toRevertRequest(input, scope.cwd);
   if (input.undo && input.reason !== undefined) throw new UsageError('An undo takes no --reason.');
-  const { project, name } = await scope.session({ lenient: true });
-  if (!input.dryRun) assertNotAgentShell(project);
-  const prepared = await prepareRevert(project, name, request);
+  const session = await scope.session({ lenient: true });
+  if (!input.dryRun) assertNotAgentShell(session.project);
+  const prepared = await prepareRevert(session, request);
   const json = input.dryRun ? prepared.preview : await prepared.apply({ reason: input.reason });
   const text = formatRevertLines(json, request.kind === 'undo')
     .map(escapeControlCharacters)
@@ -64,16 +66,16 @@ export async function revert(
 
 /** Works out a revert for the user to confirm. With `problems: false`, it does not look for what the revert breaks. */
 export async function prepareRevert(
-  project: Project,
-  session: string,
+  session: OpenSession,
   request: RevertRequest,
   options?: { problems?: boolean },
 ): Promise<PreparedRevert> {
-  await loadCurrentHistory({ project, name: session });
-  const plan = await planRevert(project, session, request, options);
+  const { project, name } = session;
+  await loadCurrentHistory(session);
+  const plan = await planRevert(project, name, request, options);
   const preview = { ...plan.preview, applied: false, agent_working: listWorkingTurns(project).length > 0 };
   const apply: PreparedRevert['apply'] = async (details) => {
-    const conflicts = await plan.apply(details);
+    const conflicts = await plan.apply({ ...details, undoPosition: getUndoPosition(session) });
     return { ...preview, conflicts, applied: conflicts.length === 0 };
   };
   return { preview, apply };

@@ -17,7 +17,7 @@ export async function markChangedFiles(
     return { message: `Marked ${pluralize(files.length, 'file')} as unread again.` };
   };
   if (isRead && files.length > 0)
-    undoStack.push({ kind: 'mark', undo, isObsolete: () => review.findReadFiles(files).size < files.length });
+    undoStack.push({ undo, isObsolete: () => review.findReadFiles(files).size < files.length });
   await changes.refresh();
   if (!includesAbsent) return {};
   const absent = progress?.absentUnread?.filesOnOtherBranches ?? 0;

@@ -43,7 +43,7 @@ async function showMarks(model: PaneModel, document: DiffDocument, files: readon
     return { goToFile: files[0]?.path };
   };
   if (files.length > 0)
-    model.undoStack.push({ kind: 'mark', undo, isObsolete: () => !files.every((file) => document.isMarked(file)) });
+    model.undoStack.push({ undo, isObsolete: () => !files.every((file) => document.isMarked(file)) });
   await model.changes.refresh();
 }
 

@@ -76,7 +76,10 @@ export async function performAction(
       if (!(await session.clear())) return { message: 'Nothing is picked.' };
       return { message: `Cleared.${model.mode === 'pane' ? ' u undoes it.' : ''}` };
     case 'undo':
-      return model.undoStack.undoLast({ includesMarks: action.includesMarks || documents.isReviewing });
+      return model.undoStack.undoLast({
+        includesMarks: action.includesMarks || documents.isReviewing,
+        undoRevert: async () => (await import('./revert.js')).undoRevert(model),
+      });
     case 'redo':
       return { message: (await session.redo()) ? 'Redone.' : 'Nothing to redo.' };
     case 'toggleSummary':

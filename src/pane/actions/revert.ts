@@ -16,14 +16,12 @@ export async function applyRevert(
   const result = await plan.apply({ reason });
   await model.changes.refresh();
   if (!result.applied) return describeConflicts(result);
-  const getLatestId = (): number | undefined => model.changes.review.history.store?.reverts.list()[0]?.id;
-  const id = getLatestId();
-  model.undoStack.push({ kind: 'revert', undo: () => undoRevert(model), isObsolete: () => getLatestId() !== id });
   return { message: `Reverted changes in ${formatFiles(result)}. u undoes it.` };
 }
 
-async function undoRevert({ project, session, changes }: PaneModel): Promise<ActionOutcome> {
-  const plan = await prepareRevert(project, session.name, { kind: 'undo' }, { problems: false });
+/** Undoes the history's latest revert, wherever it was made. */
+export async function undoRevert({ session, changes }: PaneModel): Promise<ActionOutcome> {
+  const plan = await prepareRevert(session, { kind: 'undo' }, { problems: false });
   const result = await plan.apply();
   await changes.refresh();
   return result.applied ? { message: `Undid the revert in ${formatFiles(result)}.` } : describeConflicts(result);

@@ -43,7 +43,7 @@ export async function prepareConfirmation(
   getDiff: () => DiffDocument,
 ): Promise<RevertConfirmation> {
   const { request, noun, parts = [] } = resolveSubject(model, subject, getDiff);
-  const plan = await prepareRevert(model.project, model.session.name, request);
+  const plan = await prepareRevert(model.session, request);
   const { preview } = plan;
   const canRevert = preview.conflicts.length === 0 && preview.files.length > 0;
   const quoted = parts.flatMap(({ file, part }) => buildHunkLines(file.path, { lines: part, newStart: 1 }));

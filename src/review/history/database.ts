@@ -37,7 +37,7 @@ const SCHEMA = `
   CREATE TABLE baselines (turn INTEGER NOT NULL, path TEXT NOT NULL, state TEXT, PRIMARY KEY (turn, path)) WITHOUT ROWID;
   CREATE TABLE reverts (
     id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL, undoes INTEGER, reason TEXT, folders TEXT NOT NULL,
-    isFinished INTEGER NOT NULL
+    undoPosition TEXT NOT NULL, isFinished INTEGER NOT NULL
   );
   CREATE TABLE revertSteps (
     id INTEGER PRIMARY KEY, revert INTEGER NOT NULL, path TEXT NOT NULL, turn INTEGER,

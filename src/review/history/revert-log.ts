@@ -25,6 +25,8 @@ export interface LoggedRevert {
   /** What the user typed, redacted. */
   reason: string | null;
   folders: FolderChanges;
+  /** How far the session's undo history had come. It tells the pane's `u` whether picks have changed since. */
+  undoPosition: string;
 }
 
 type State = string | null;
@@ -60,9 +62,9 @@ export class RevertLog {
 
   /** Adds an unfinished revert. */
   add(revert: Omit<LoggedRevert, 'id'>, steps: readonly RevertStep[]): LoggedRevert {
-    const { time, undoes, reason, folders } = revert;
-    const values = [time, undoes, reason, JSON.stringify(folders)];
-    const id = this.database.run('INSERT INTO reverts VALUES (NULL, ?, ?, ?, ?, FALSE)', ...values);
+    const { time, undoes, reason, folders, undoPosition } = revert;
+    const values = [time, undoes, reason, JSON.stringify(folders), undoPosition];
+    const id = this.database.run('INSERT INTO reverts VALUES (NULL, ?, ?, ?, ?, ?, FALSE)', ...values);
     for (const { path, before, after, turn = null, inTurn } of steps) {
       const states = [before, after, inTurn?.before, inTurn?.after].map(serializeState);
       this.database.run('INSERT INTO revertSteps VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)', id, path, turn, ...states);
@@ -90,7 +92,7 @@ export class RevertLog {
   }
 
   #select(condition: string): LoggedRevert[] {
-    const sql = `SELECT id, time, undoes, reason, folders FROM reverts WHERE ${condition} ORDER BY id DESC`;
+    const sql = `SELECT id, time, undoes, reason, folders, undoPosition FROM reverts WHERE ${condition} ORDER BY id DESC`;
     return this.database
       .all<Omit<LoggedRevert, 'folders'> & { folders: string }>(sql)
       .map((row) => ({ ...row, folders: JSON.parse(row.folders) as FolderChanges }));

@@ -40,7 +40,7 @@ export interface RevertPreview {
 export interface RevertPlan {
   preview: RevertPreview;
   /** Writes the plan. If a file has changed since it was made, returns the conflicts and writes nothing. */
-  apply(options?: { reason?: string }): Promise<RevertConflict[]>;
+  apply(details: { reason?: string; undoPosition: string }): Promise<RevertConflict[]>;
 }
 
 const MAX_REASON_CHARACTERS = 1000;
@@ -83,7 +83,7 @@ export async function planRevert(
   if (problems && conflicts.length === 0 && changes.length > 0)
     await addProblems(preview, project, () => history.buildDiff(store, changes, 'agent').files);
 
-  const apply: RevertPlan['apply'] = async ({ reason } = {}) => {
+  const apply: RevertPlan['apply'] = async ({ reason, undoPosition }) => {
     if (conflicts.length > 0 || steps.length === 0) return conflicts;
     await project.scan();
     try {
@@ -97,6 +97,7 @@ export async function planRevert(
           folders,
           undoes: undoes?.id ?? null,
           reason: gateReason(reason),
+          undoPosition,
         });
       });
     } finally {

@@ -25,7 +25,7 @@ import { findObstacles } from './obstacles.js';
 import { CHANGED_SINCE_SHOWN, listNetChanges, type RevertConflict } from './steps.js';
 
 /** Everything that a revert is going to do. */
-export interface PendingRevert extends Pick<LoggedRevert, 'undoes' | 'reason' | 'folders'> {
+export interface PendingRevert extends Omit<LoggedRevert, 'id' | 'time'> {
   steps: readonly RevertStep[];
 }
 

@@ -27,8 +27,8 @@ export function readTree(root, folder = '', tree = {}) {
 export function openRevertible(files, options) {
   const project = openReview(files, options);
   const { host, review, prompt, endTurn, runOperation, root, sh } = project;
-  const prepare = (request, planOptions = { problems: false }) =>
-    prepareRevert(host.project, 'default', request.kind ? request : toRevertRequest(request), planOptions);
+  const prepare = async (request, planOptions = { problems: false }) =>
+    prepareRevert(await host.session(), request.kind ? request : toRevertRequest(request), planOptions);
   /** Plans a revert of the lines of a shown diff that `isSelected` accepts. */
   const prepareLines = async (name, path, isSelected = () => true) => {
     const diff = await review.getDiff(name, { audience: 'user', symbols: false });
