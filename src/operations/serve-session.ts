@@ -5,23 +5,20 @@ import { getUserStateFolder } from '../files/user-folders.js';
 import type { OpenSession } from '../session/session.js';
 import { watchSession } from '../session/watch-session.js';
 import { answerPrompt } from './agents/prompt.js';
-import { createInterruptWatcher } from './agents/watch-interrupts.js';
+import { watchInterrupts } from './agents/watch-interrupts.js';
 
 /** Keeps a session's context up to date and answers hooks and delegated commands. Returns a function to stop. */
 export async function serveSession(session: OpenSession, command: RequestHandlers['command']): Promise<() => void> {
   const stopWatching = watchSession(session.writer);
-  const stopping = new AbortController();
-  const watchInterrupts = createInterruptWatcher(session, stopping.signal);
   const server = await startServer(session.file.paths.folder, {
     revision: () => session.project.scan().then(async () => (await getCurrentContext(session)).revision),
     async prompt(request, hasCallerLeft) {
       assertSameHistory(request.turn);
-      return answerPrompt(session, request, getCurrentContext, hasCallerLeft).finally(watchInterrupts);
+      return answerPrompt(session, request, getCurrentContext, hasCallerLeft);
     },
     async turn(request) {
       assertSameHistory(request);
       await (await import('./agents/turn-events.js')).answerTurnRequest(session.project, session.name, request);
-      watchInterrupts();
       return null;
     },
     async feedback(request, hasCallerLeft) {
@@ -31,9 +28,9 @@ export async function serveSession(session: OpenSession, command: RequestHandler
     },
     command,
   });
-  watchInterrupts();
+  const stopWatchingInterrupts = watchInterrupts(session);
   return () => {
-    stopping.abort();
+    stopWatchingInterrupts();
     stopWatching();
     server.close();
   };

@@ -1,24 +1,34 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SerialTask } from '../../base/serial-task.js';
+import { getHistorySignalPath } from '../../base/session-paths.js';
+import { watchPaths } from '../../files/watch-paths.js';
 import type { OpenSession } from '../../session/session.js';
 
 const POLL_MS = 1000;
 
 /**
- * Creates a function that reads the transcripts of the running turns until all have ended, or `signal` aborts. Some agents
- * call no hook when the user interrupts them, and only a checkpoint right then tells their edits from the user's next ones.
+ * Reads the transcripts while a turn runs, and ends it if the user interrupts it. Some agents call no hook for that, and
+ * only a checkpoint right then tells their edits from the user's next ones. Returns a function to stop.
  */
-export function createInterruptWatcher(session: OpenSession, signal: AbortSignal): () => void {
+export function watchInterrupts(session: OpenSession): () => void {
+  const stopping = new AbortController();
+  const { signal } = stopping;
   const polling = new SerialTask(async () => {
-    do await sleep(POLL_MS, undefined, { signal, ref: false });
-    while (await endInterruptedTurns(session, signal));
+    do await sleep(POLL_MS, undefined, { signal });
+    while (await checkRunningTurns(session, signal));
   });
   // A history that fails is reported by the next prompt.
-  return () => void polling.run().catch(() => undefined);
+  const startPolling = (): void => void polling.run().catch(() => undefined);
+  const stopWatching = watchPaths([getHistorySignalPath(session.root)], startPolling);
+  startPolling();
+  return () => {
+    stopWatching();
+    stopping.abort();
+  };
 }
 
 /** Returns whether any turn was running. */
-async function endInterruptedTurns(session: OpenSession, signal: AbortSignal): Promise<boolean> {
+async function checkRunningTurns(session: OpenSession, signal: AbortSignal): Promise<boolean> {
   const [{ getHistory }, { readTurnActivity }, { loadCurrentHistory }] = await Promise.all([
     import('../../review/history/history.js'),
     import('../../agents/activity.js'),
