@@ -2,7 +2,7 @@
 import { computeLineEdits } from '../diff/edits.js';
 import { createFileState, type FileState, isSameState, type RawBytes, type StateChange } from './file-state.js';
 import { removePartOfWork } from './partial-work.js';
-import { joinRawText, type RawText, splitRawText } from './raw-text.js';
+import { createLineEndConverter, joinRawText, type RawText, splitRawText } from './raw-text.js';
 
 /** Returns a state's bytes, or undefined if they were not kept. */
 export type BytesReader = (state: FileState) => RawBytes | undefined;
@@ -95,10 +95,12 @@ function mergeContent(
     counts[outcome]++;
     return outcome === 'applied' || onConflict === 'replace';
   };
-  const { lines } = common;
+  // If the target's line ends have all been converted, the change's lines are too.
+  const convertLineEnd = createLineEndConverter(common, current);
+  const lines = common.lines.map(convertLineEnd);
   const replacements = [
     ...listReplacements('target', lines, current.lines),
-    ...listReplacements('change', lines, changed.lines),
+    ...listReplacements('change', lines, changed.lines.map(convertLineEnd)),
   ];
   const runs: (readonly string[])[] = [];
   let copiedUpTo = 0;

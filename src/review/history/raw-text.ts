@@ -41,10 +41,16 @@ export function joinRawText(text: RawText): Buffer {
 }
 
 /** Returns the line end that all of a text's lines share, or undefined if they differ or have none. */
-export function findUniformLineEnd({ bom, lines, separator }: RawText): string | undefined {
+function findUniformLineEnd({ bom, lines, separator }: RawText): string | undefined {
   const crlf = encodeAscii('\r\n', bom);
   const ends = new Set(lines.flatMap((line) => [crlf, separator].find((end) => line.endsWith(end)) ?? []));
   return ends.size === 1 ? [...ends][0] : undefined;
+}
+
+/** Creates a function that gives a line of one text the line end of another, if each text has only one kind. */
+export function createLineEndConverter(source: RawText, target: RawText): (line: string) => string {
+  const [from, to] = [findUniformLineEnd(source), findUniformLineEnd(target)];
+  return (line) => (from && to && from !== to && line.endsWith(from) ? line.slice(0, -from.length) + to : line);
 }
 
 function encodeAscii(text: string, bom: string): string {

@@ -2,7 +2,7 @@
 import type { DiffEdit } from '../../context/sources/diff-model.js';
 import { createFileState, type FileState, type StateChange } from '../history/file-state.js';
 import type { BytesReader } from '../history/merge.js';
-import { findUniformLineEnd, joinRawText, type RawText, splitRawText } from '../history/raw-text.js';
+import { createLineEndConverter, joinRawText, type RawText, splitRawText } from '../history/raw-text.js';
 
 /** A change between two texts whose lines can be mixed. A missing file counts as an empty text. */
 export interface TextChange extends StateChange {
@@ -41,12 +41,13 @@ export function revertLines(
   if (isEverything && (!before || !after)) return before;
   if (isEverything && before && after && !hasUnshownByteChanges(change, edits)) return { ...before, mode: after.mode };
 
-  const adaptLineEnd = createLineEndAdapter(oldText, newText);
+  // If the change converted all line ends, a restored line gets the new kind, so that the file does not mix them.
+  const convertLineEnd = createLineEndConverter(oldText, newText);
   const runs: (readonly string[])[] = [];
   let copiedUpTo = 0;
   for (const edit of edits) {
     const restored = listOldLines(edit).flatMap((line) =>
-      removed.has(line) ? adaptLineEnd(getLine(oldText, line)) : [],
+      removed.has(line) ? convertLineEnd(getLine(oldText, line)) : [],
     );
     const newLines = listNewLines(edit);
     // The restored lines take the place of the first line that goes.
@@ -99,12 +100,6 @@ export function listNewLines({ newStart, newCount }: DiffEdit): number[] {
 
 export function getLine({ lines }: RawText, line: number): string {
   return lines[line - 1] as string;
-}
-
-/** If the change converted all line ends, a restored line gets the new kind, so that the file does not mix them. */
-function createLineEndAdapter(oldText: RawText, newText: RawText): (line: string) => string {
-  const [from, to] = [findUniformLineEnd(oldText), findUniformLineEnd(newText)];
-  return (line) => (from && to && line.endsWith(from) ? line.slice(0, -from.length) + to : line);
 }
 
 function createMixedState({ before, after }: StateChange, modeSource: FileState | undefined, text: RawText): FileState {

@@ -184,19 +184,22 @@ export class RevertPlanner {
     available: readonly string[],
     describeMiss: (typed: string, matches: (path: string) => boolean) => string,
   ): (path: string) => boolean {
-    const known = new Set(available.flatMap((path) => listPathAndFolders(path)));
+    if (paths.length === 0) return () => true;
+    const known = new Set(available.flatMap(listPathAndFolders));
+    // Accents can be encoded in two ways. Most disks take both for one name, but on Linux they can be two files.
+    const spellings = new Map(Array.from(known, (path) => [path.normalize(), path]));
+    const respell = (path: string): string => (known.has(path) ? path : (spellings.get(path.normalize()) ?? path));
     const selected = new Set(
       paths.map((typed) => {
-        const candidates = resolveTypedPath(this.root, typed, cwd).map((path) => path.normalize());
+        const candidates = resolveTypedPath(this.root, typed, cwd).map(respell);
         // A name that exists in the current folder never means a file at the root.
         const found = candidates.find((path) => known.has(path) || this.#disk.getStats(path));
         if (found !== undefined && known.has(found)) return found;
-        throw new UserError(
-          describeMiss(typed, (path) => isWithin(found ?? (candidates[0] as string), path.normalize())),
-        );
+        const missing = (found ?? (candidates[0] as string)).normalize();
+        throw new UserError(describeMiss(typed, (path) => isWithin(missing, path.normalize())));
       }),
     );
-    return (path) => paths.length === 0 || listPathAndFolders(path).some((each) => selected.has(each));
+    return (path) => listPathAndFolders(path).some((each) => selected.has(each));
   }
 
   #buildFiles(changes: readonly PathChange[]): DiffFile[] {
@@ -219,6 +222,5 @@ function findFilesInTheWay(files: readonly DiffFile[], selections: readonly File
 }
 
 function listPathAndFolders(path: string): string[] {
-  const normalized = path.normalize();
-  return [normalized, ...listAncestorFolders(normalized)];
+  return [path, ...listAncestorFolders(path)];
 }

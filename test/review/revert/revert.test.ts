@@ -61,6 +61,7 @@ describe('a turn', () => {
     ['a last line without a line end', 'a', 'a\nfirst\n', 'a\nfirst\nsecond\n', 'a\nsecond\n'],
     ['a BOM', '\ufeffa\nb\n', '\ufeffA\nb\n', '\ufeffnew\nA\nb\n', '\ufeffnew\na\nb\n'],
     ['CRLF', 'a\r\nb', 'a\r\nb\r\nc\r\n', 'a\r\nb\r\nc\r\nd', 'a\r\nb\r\nd'],
+    ['converted line ends', 'a\nb\n', 'A\nb\n', 'A\r\nB\r\n', 'a\r\nB\r\n'],
   ])('keeps a later neighboring line intact in a file with %s', async (_, start, first, second, expected) => {
     const { runTurn, revert, read, write } = openRevertible({ 'a.txt': start });
     await runTurn(() => write({ 'a.txt': first }));
@@ -123,6 +124,14 @@ describe('a turn', () => {
     expect(await lines('diff:turn')).toEqual({ 'a.txt': ['-a line 20', '+a later'] });
     expect(await revert({ undo: true })).toMatchObject({ agent_working: false, applied: true });
     expect(await lines('diff:turn')).toEqual({ 'a.txt': ['-a line 3', '+a bad', '-a line 20', '+a later'] });
+  });
+
+  test.runIf(process.platform === 'linux')('tells apart two names that differ only in how an accent is encoded', async () => {
+    const [composed, decomposed, other] = ['\u00e9.txt', 'e\u0301.txt', 'a\u0301.txt'];
+    const { runTurn, revert } = openRevertible({ 'a.txt': A });
+    await runTurn(`echo 1 | tee ${composed} ${decomposed} ${other}`);
+    const { files } = await revert({ paths: [decomposed, other.normalize()] });
+    expect(files.map(({ path }) => path)).toEqual([other, decomposed]);
   });
 
   test('says which turn changed a path that this one did not', async () => {
