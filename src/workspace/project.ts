@@ -126,6 +126,11 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
     if (!this.#watcher) await this.scan();
   }
 
+  /** Like `scan`, for a caller that depends only on these paths. A watched project compares no others with the disk. */
+  scanPaths(paths: readonly string[]): Promise<void> {
+    return this.#watcher ? this.files.recheck(paths) : this.scan();
+  }
+
   /** Like `scan`, but always lists the project again. */
   rescan(): Promise<void> {
     return this.#scanner.scanTask.run();

@@ -1,4 +1,5 @@
 // Presents the index as it would be after some changes that are not on disk. Neither the disk nor the index is written.
+import { appendToGroup } from '../../base/collections.js';
 import { hashContent } from '../../base/hash.js';
 import { collectFolders } from '../../base/paths.js';
 import type { DiffFile } from '../../context/sources/diff-model.js';
@@ -17,48 +18,43 @@ import { WorkerPool } from '../../store/worker-pool.js';
 import { getRemovedPath } from '../branch/broken-importers.js';
 import { parseChange } from '../diff/outlines.js';
 
+const WORD = /[\p{L}\p{N}_$]+/gu;
+
 /** Returns a view of a current index in which each of `files` has its `after` version. */
 export async function createPreviewIndex(index: CodeIndex, files: readonly DiffFile[]): Promise<CodeIndex> {
   const removed = new Set(files.flatMap((file) => getRemovedPath(file) ?? []));
   const entries = new Map([...index.files.entries].filter(([path]) => !removed.has(path)));
   const records = new Map([...index.records].filter(([path]) => !removed.has(path)));
   const outlines = new Map<string, IndexedOutline>();
-  const texts = new Map<string, string>();
+  const [pathsByDeclaredName, pathsByWord] = [new Map<string, string[]>(), new Map<string, string[]>()];
   for (const { file, newOutline } of await Promise.all(files.map((file) => parseChange(index, file)))) {
     const { path, after } = file;
     if (!after) continue;
     const text = after.text ?? '';
     entries.set(path, { size: text.length, stamp: '', isExecutable: false });
     if (newOutline || !records.has(path)) records.set(path, createRecord(path, text, newOutline));
-    if (newOutline) outlines.set(path, newOutline);
-    if (newOutline) texts.set(path, text);
+    if (!newOutline) continue;
+    outlines.set(path, newOutline);
+    for (const name of new Set(flattenSymbols(newOutline.symbols).map(({ symbol }) => symbol.name)))
+      appendToGroup(pathsByDeclaredName, name, path);
+    for (const word of new Set(text.match(WORD))) appendToGroup(pathsByWord, word, path);
   }
 
   const paths = [...entries.keys()].sort();
   const facts = await resolveImports(index, files, outlines, paths);
   for (const [path, { imports, resolutions }] of facts)
     records.set(path, { ...(records.get(path) as FileRecord), ...buildFileLinks(path, imports, resolutions) });
-  const declaredNames = Array.from(outlines, ([path, { symbols }]) => ({
-    path,
-    names: new Set(flattenSymbols(symbols).map(({ symbol }) => symbol.name)),
-  }));
-  const replaceChanged = (stored: readonly string[], changed: readonly string[]): string[] =>
+  const replaceChanged = (stored: readonly string[], changed: readonly string[] = []): string[] =>
     [...stored.filter((path) => !removed.has(path) && !outlines.has(path)), ...changed].sort();
   return override(index, {
     files: override(index.files, { entries, paths, folders: collectFolders(paths) }),
     records,
     graphIdentity: {},
     getFacts: (path) => (removed.has(path) ? undefined : (facts.get(path) ?? index.getFacts(path))),
-    findFilesDeclaring: (name) =>
-      replaceChanged(
-        index.findFilesDeclaring(name),
-        declaredNames.flatMap(({ path, names }) => (names.has(name) ? path : [])),
-      ),
+    findFilesDeclaring: (name) => replaceChanged(index.findFilesDeclaring(name), pathsByDeclaredName.get(name)),
+    // A name such as `empty?` is looked up by its first word.
     findFilesMentioning: (name) =>
-      replaceChanged(
-        index.findFilesMentioning(name),
-        [...texts].flatMap(([path, text]) => (text.includes(name) ? path : [])),
-      ),
+      replaceChanged(index.findFilesMentioning(name), pathsByWord.get(name.match(WORD)?.[0] ?? name)),
   });
 }
 

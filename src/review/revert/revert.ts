@@ -85,7 +85,8 @@ export async function planRevert(
 
   const apply: RevertPlan['apply'] = async ({ reason, undoPosition }) => {
     if (conflicts.length > 0 || steps.length === 0) return conflicts;
-    await project.scan();
+    const paths = changes.map(({ path }) => path);
+    await project.scanPaths(paths);
     try {
       return await history.write(async (locked) => {
         await history.checkpoint(locked);
@@ -102,7 +103,7 @@ export async function planRevert(
       });
     } finally {
       // A watcher would report the files a moment later. Whoever reads next must not see the old ones.
-      if (project.isWatched) await project.scan();
+      if (project.isWatched) await project.scanPaths(paths);
     }
   };
   return { preview, apply };

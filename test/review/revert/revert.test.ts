@@ -126,13 +126,16 @@ describe('a turn', () => {
     expect(await lines('diff:turn')).toEqual({ 'a.txt': ['-a line 3', '+a bad', '-a line 20', '+a later'] });
   });
 
-  test.runIf(process.platform === 'linux')('tells apart two names that differ only in how an accent is encoded', async () => {
-    const [composed, decomposed, other] = ['\u00e9.txt', 'e\u0301.txt', 'a\u0301.txt'];
-    const { runTurn, revert } = openRevertible({ 'a.txt': A });
-    await runTurn(`echo 1 | tee ${composed} ${decomposed} ${other}`);
-    const { files } = await revert({ paths: [decomposed, other.normalize()] });
-    expect(files.map(({ path }) => path)).toEqual([other, decomposed]);
-  });
+  test.runIf(process.platform === 'linux')(
+    'tells apart two names that differ only in how an accent is encoded',
+    async () => {
+      const [composed, decomposed, other] = ['\u00e9.txt', 'e\u0301.txt', 'a\u0301.txt'];
+      const { runTurn, revert } = openRevertible({ 'a.txt': A });
+      await runTurn(`echo 1 | tee ${composed} ${decomposed} ${other}`);
+      const { files } = await revert({ paths: [decomposed, other.normalize()] });
+      expect(files.map(({ path }) => path)).toEqual([other, decomposed]);
+    },
+  );
 
   test('says which turn changed a path that this one did not', async () => {
     const { runTurn, revert } = openRevertible({ 'lib/a.txt': A, 'b.txt': 'b\n' });
