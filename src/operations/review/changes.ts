@@ -86,7 +86,11 @@ export async function changes(
   const text = formatChangesLines(json, diff.warnings.length > 0)
     .map(escapeControlCharacters)
     .join('\n');
-  const warnings = [...(input.since ? [] : describeUnreachableHistory(session)), ...diff.warnings, ...(json.unchecked ? [describeUnchecked(json.unchecked)] : [])];
+  const warnings = [
+    ...(input.since ? [] : describeUnreachableHistory(session)),
+    ...diff.warnings,
+    ...(json.unchecked ? [describeUnchecked(json.unchecked)] : []),
+  ];
   return { json, text, warnings };
 }
 

@@ -8,7 +8,7 @@ import type { OpenSession } from '../../session/session.js';
 export async function loadCurrentHistory({
   project,
   name,
-}: Pick<OpenSession, 'project' | 'name'>): Promise<{ review: Review; store?: HistoryStore }> {
+}: OpenSession): Promise<{ review: Review; store?: HistoryStore }> {
   // A command scans only once, which may have been before this call.
   const scanTime = project.options.scanOnce && !project.isWatched ? performance.timeOrigin : Date.now();
   await project.scan();
