@@ -70,7 +70,7 @@ export class ProblemTracker extends EventEmitter<{ change: [] }> {
 
   async dismiss(ids: readonly string[]): Promise<void> {
     await this.service.dismiss(ids);
-    this.#publish('open', this.service.list());
+    this.#publish('open', this.service.listDistinct());
   }
 
   /** The graph's problems and the impact need the index, which the user may have turned off. */
@@ -85,7 +85,7 @@ export class ProblemTracker extends EventEmitter<{ change: [] }> {
     if (this.#isStopped) return;
     const { progress } = this.changes;
     try {
-      this.#publish('open', progress ? this.service.list() : []);
+      this.#publish('open', progress ? this.service.listDistinct() : []);
       this.#publish('checks', progress ? this.service.checks.list() : []);
       this.#publish('error', undefined);
     } catch (error) {

@@ -48,6 +48,14 @@ export function sortProblems(problems: readonly OpenProblem[]): OpenProblem[] {
   return [...latest.values()].sort((a, b) => compareCodeUnits(a.file, b.file) || a.line - b.line);
 }
 
+/** Returns the checks' problems on the lines where the graph reports an error. They nearly always say the same in other words. */
+export function selectRepeatsOfGraph(problems: readonly OpenProblem[], graph = problems): Set<OpenProblem> {
+  const getLocation = ({ file, line }: OpenProblem): string => `${file}:${line}`;
+  const errors = graph.filter(({ kind }) => kind !== 'check' && kind !== 'test disabled' && kind !== 'cycle');
+  const locations = new Set(errors.map(getLocation));
+  return new Set(problems.filter((problem) => problem.kind === 'check' && locations.has(getLocation(problem))));
+}
+
 /** Formats a problem as in `db/seed.ts:40 still calls newOrder`. A check's problem ends with its name, in brackets. */
 export function formatProblem({
   file,

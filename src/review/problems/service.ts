@@ -16,6 +16,7 @@ import {
   getProblemKey,
   getRecordId,
   type OpenProblem,
+  selectRepeatsOfGraph,
   sortProblems,
   toOpenProblems,
 } from './open-problem.js';
@@ -58,6 +59,13 @@ export class ProblemService {
     return sortProblems(this.#listWithRepeats());
   }
 
+  /** Like `list`, but a check's problem waits for as long as the graph reports an error on its line. */
+  listDistinct(): OpenProblem[] {
+    const problems = this.list();
+    const repeats = selectRepeatsOfGraph(problems);
+    return problems.filter((problem) => !repeats.has(problem));
+  }
+
   /** Returns the reasons why the list may be incomplete: the latest changes were too large, or a check gave no verdict. */
   listWarnings(): string[] {
     const { store } = this.#history;
@@ -84,7 +92,7 @@ export class ProblemService {
         turn.conversation === conversation,
     );
     const ids = new Set(unsent.map(({ id }) => id));
-    return ids.size === 0 ? [] : this.list().filter(({ id }) => ids.has(id));
+    return ids.size === 0 ? [] : this.listDistinct().filter(({ id }) => ids.has(id));
   }
 
   /** Closes problems for good. Throws, and changes nothing, if an id is not that of an open problem. */
@@ -97,7 +105,8 @@ export class ProblemService {
         `No open problem has the id ${truncate(unknown, 20)}. Run \`codebase-tui problems\` to list them.`,
       );
     // The list shows only one of the problems that say the same, and the next must not take its place.
-    const keys = new Set(open.filter(({ id }) => wanted.has(id)).map(getOccurrenceKey));
+    const named = open.filter(({ id }) => wanted.has(id));
+    const keys = new Set([...named, ...selectRepeatsOfGraph(open, named)].map(getOccurrenceKey));
     const allIds = open.flatMap((problem) => (keys.has(getOccurrenceKey(problem)) ? problem.id : []));
     await this.#history.write(({ problems }) => {
       for (const record of this.#uncommitted) if (wanted.has(record.id)) problems.save({ ...record, lines: [] });

@@ -213,6 +213,31 @@ test('two checks that fail alike are two problems, but one error that both repor
   expect(await list()).toEqual([]);
 });
 
+describe('an error on a line that the graph also reports', () => {
+  async function openBroken() {
+    const project = await openAllowed(FILES);
+    await project.start();
+    project.write({ 'd.ts': "import { total } from './b';\ntotal(1); // BAD call\n// BAD other\n" });
+    return { ...project, sent: await project.stop() };
+  }
+
+  test("is sent only if it outlasts the graph's", async () => {
+    const { sent, write, stop } = await openBroken();
+    expect(sent.text).toMatch(
+      /2 new problems.*\n- d\.ts:2 total takes 0 arguments, got 1\n- d\.ts:3 BAD other \[types\]$/,
+    );
+    write({ 'd.ts': "import { total } from './b';\ntotal(); // BAD call\n// BAD other\n" });
+    expect((await stop()).text).toMatch(/1 new problem.*\n- d\.ts:2 BAD call \[types\]$/);
+  });
+
+  test("is dismissed with the graph's", async () => {
+    const { runOperation, list } = await openBroken();
+    const open = (await runOperation(problems)).json.problems;
+    await runOperation(problems, { dismiss: [open.find(({ source }) => source === 'graph').id] });
+    expect(await list()).toEqual(['1: d.ts:3 BAD other [types]']);
+  });
+});
+
 test("a check that had nothing to run on at first still finds a turn's error", async () => {
   const { write, start, stop } = await openAllowed({}, { types: { ...TYPES, command: [...TYPES.command, '{files}'] } });
   await start();
