@@ -52,7 +52,9 @@ export function applyPayloadEvents(record: ConversationRecord, ref: Conversation
   const { transcript: path, events = [] } = ref;
   const isSameFile = path && basename(record.transcript?.path ?? path) === basename(path);
   const transcript = isSameFile ? { path, offset: record.transcript?.offset ?? 0 } : record.transcript;
-  return applyEventsToRecord({ ...record, transcript }, events).record;
+  // A move names a row that may not have been read yet, and would then count as a rewind to the start.
+  const others = events.filter(({ kind }) => kind !== 'moved');
+  return applyEventsToRecord({ ...record, transcript }, others).record;
 }
 
 /**
