@@ -1,3 +1,4 @@
+import { formatConversationId } from '../base/conversation-id.js';
 import { getErrorMessage } from '../base/errors.js';
 import { pluralize } from '../base/format.js';
 import { DEFAULT_SESSION } from '../base/session-paths.js';
@@ -25,9 +26,10 @@ export interface DoctorCheck {
 /** One turn without an end is no sign of a missing hook, because not every agent reports an interruption. */
 const MAX_UNENDED_TURNS = 2;
 
-type RevisionLoader = (session: string) => Promise<string>;
+/** Returns the revision of a session's context, as the conversation with this id would be sent it. */
+type RevisionLoader = (session: string, conversation?: string) => Promise<string>;
 
-/** Returns the `doctor` checks of each connected or detected agent. `getRevision` returns a session's revision. */
+/** Returns the `doctor` checks of each connected or detected agent. */
 export async function checkAgents(root: string, getRevision: RevisionLoader): Promise<DoctorCheck[]> {
   const detected = detectAgents(root);
   const missing = listAgentsMissingInWorktree(root);
@@ -36,7 +38,7 @@ export async function checkAgents(root: string, getRevision: RevisionLoader): Pr
     const subject = agent.name;
     const session = getConnectedSession(root, agent);
     try {
-      if (session !== undefined) checks.push(...checkConnection(root, agent, session, await getRevision(session)));
+      if (session !== undefined) checks.push(...(await checkConnection(root, agent, session, getRevision)));
       else if (missing.includes(agent)) checks.push({ subject, state: 'problem', detail: describeMissingHooks(agent) });
       else if (detected.includes(agent))
         checks.push({ subject, state: 'note', detail: `Not connected. Run \`codebase-tui connect ${subject}\`.` });
@@ -48,9 +50,15 @@ export async function checkAgents(root: string, getRevision: RevisionLoader): Pr
   return [{ subject: 'agents', state: 'note', detail: 'None found. Run `codebase-tui connect AGENT`.' }];
 }
 
-function checkConnection(root: string, agent: Agent, session: string, revision: string): DoctorCheck[] {
+async function checkConnection(
+  root: string,
+  agent: Agent,
+  session: string,
+  getRevision: RevisionLoader,
+): Promise<DoctorCheck[]> {
   const subject = agent.name;
   const conversation = listConversations(root).find((other) => other.agent === subject && other.session === session);
+  const revision = await getRevision(session, conversation && formatConversationId(subject, conversation.id));
   const status = getAgentStatus(root, agent, revision, conversation);
   const hookError = status.hookError && `The last hook failed: ${status.hookError}`;
   const errors = [getVersionError(agent), hookError, describeOutdatedFiles(root, agent, session)];

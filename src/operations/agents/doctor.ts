@@ -6,6 +6,7 @@ import { abbreviateNumber, formatNumber, pluralize } from '../../base/format.js'
 import { getPackageVersion } from '../../base/package-files.js';
 import { DEFAULT_SESSION, getSessionPaths } from '../../base/session-paths.js';
 import { describeStalePresets } from '../../session/presets.js';
+import { getOwnRevisions } from '../../session/tasks/prompt-context.js';
 import type { Project } from '../../workspace/project.js';
 import type { Report, Scope } from '../scope.js';
 
@@ -18,8 +19,11 @@ export async function doctor(scope: Scope): Promise<Report> {
   const host = await scope.host({ lenient: true, indexTimeoutMs: INDEX_WAIT_MS });
   const { project } = host;
   const { root } = project;
-  const getRevision = async (name: string): Promise<string> =>
-    (await (await host.openDraftSession(name)).writeContext()).revision;
+  const getRevision = async (name: string, conversation: string = ''): Promise<string> => {
+    const session = await host.openDraftSession(name);
+    const { revision } = await session.writeContext();
+    return (await getOwnRevisions(session, [conversation])).get(conversation) ?? revision;
+  };
   const checks: DoctorCheck[] = [
     { subject: 'version', state: 'ok', detail: `codebase-tui ${getPackageVersion()} on Node ${process.versions.node}` },
     await runCheck('project', async () => {
