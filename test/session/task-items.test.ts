@@ -144,6 +144,7 @@ describe('ownership', () => {
     await second.say('@@src/tax.ts');
     const brief = async (chat, id) =>
       JSON.stringify(await chat.fire({ hook_event_name: 'SubagentStart', agent_id: id }));
+    expect(await brief(first, 'zero')).not.toContain('context.md');
     expect((await brief(first, 'a')).match(/TASK_NOTE|tax\.ts/g)).toEqual(['TASK_NOTE']);
     expect((await brief(second, 'b')).match(/TASK_NOTE|tax\.ts/g)).toEqual(['tax.ts']);
   });

@@ -12,7 +12,7 @@ const MAX_RECORDED_SUBAGENTS = 100;
 const BRIEFING_HEADER = '[codebase-tui] What the user has set for this project.\n\n';
 
 /** Builds a subagent's briefing from the identity files, the notes and the names of the picks, if there are any. */
-export function buildSubagentBriefing(context: ContextParts, contextFile: string): string | undefined {
+export function buildSubagentBriefing(context: ContextParts): string | undefined {
   const rules = context.parts.filter(({ kind }) => kind === 'identity' || kind === 'note');
   const names = context.picks.filter((name) => !name.startsWith('note:')).map((name) => truncate(name, 200));
   if (rules.length + names.length === 0) return undefined;
@@ -28,7 +28,8 @@ export function buildSubagentBriefing(context: ContextParts, contextFile: string
     ...rules.filter((rule) => included.includes(rule)).map(({ text }) => text),
     omitted.length > 0 ? `Too long to include, so read them first: ${formatList(omitted, 10)}.\n` : '',
     names.length > 0 ? `Picked as the context: ${formatList(names, shownNames.length)}.\n` : '',
-    `The text is in ${contextFile}, and in the "context" tool of the codebase MCP server.\n`,
+    // Not context.md, which has the task items of whichever conversation prompted last.
+    'The "context" tool of the codebase MCP server has the text.\n',
   ].join('');
 }
 

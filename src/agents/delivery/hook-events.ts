@@ -11,7 +11,7 @@ import { buildSubagentBriefing, claimFirstBriefing } from './briefing.js';
 import { deliverChanges, deliverWithRequest, getHeldRevision, loadHeldTexts } from './deliver.js';
 import { reconcileDeliveries, resetHeldContext } from './reconcile.js';
 import { addRevertNoticeToHint, createRevertNoticeRequest, recordRevertNotice } from './revert-notice.js';
-import { type DeliveryTarget, getAnswerContext, getContextFilePath } from './target.js';
+import { type DeliveryTarget, getAnswerContext } from './target.js';
 
 /** What the hook process provides for handling an event. */
 interface HookEnvironment extends Pick<DeliveryTarget, 'capacity' | 'send'> {
@@ -21,8 +21,6 @@ interface HookEnvironment extends Pick<DeliveryTarget, 'capacity' | 'send'> {
 }
 
 const MAX_KNOWN_FILES = 300;
-/** Only this much of a prompt is searched for prompt mentions and used for hints. */
-const MAX_PROMPT_LENGTH = 200_000;
 
 /** Delivers context, briefs a subagent, or records a reset, fork or activity. Returns the record if it changed. */
 export async function handleHookEvent(
@@ -129,7 +127,7 @@ async function sendSubagentBriefing(
   parent?: string,
 ): Promise<undefined> {
   const answer = await hook.prepare(record, buildPromptDetails(hook.agent, { ...record, id: parent || record.id }));
-  const context = buildSubagentBriefing(getAnswerContext(answer), getContextFilePath(record));
+  const context = buildSubagentBriefing(getAnswerContext(answer));
   if (context) await hook.send([{ context }]);
 }
 
@@ -149,7 +147,7 @@ function buildPromptDetails(
   const hinted = (record.hints?.all ?? []).map(({ path, symbols }) => {
     return { path, lines: symbols.length > 0 ? symbols.map(({ lines }) => lines) : undefined };
   });
-  return { ...details, text: typed.slice(0, MAX_PROMPT_LENGTH), knownFiles: [...read, ...hinted] };
+  return { ...details, text: typed, knownFiles: [...read, ...hinted] };
 }
 
 function recordHint(record: ConversationRecord, { hint }: PromptAnswer): ConversationRecord {
