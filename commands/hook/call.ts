@@ -51,13 +51,20 @@ export function readHookCall([name, ...flags]: readonly string[]): HookCall {
     input,
     async send(replies): Promise<void> {
       if (answered || !payload) return;
-      const outputs = replies.map((reply) => `${toAsciiJson(agent.formatReply(reply, payload))}\n`);
+      const outputs = replies.map((reply) => formatOutput(agent, reply, payload));
       answered = outputs.length > 0;
       // A single reply needs no file, so it also gets through when the disk is full.
       if (relay && outputs.length > 1) await writeSlotOutputs(relay, outputs);
       else writeAll(1, outputs.join(''));
     },
   };
+}
+
+function formatOutput(agent: Agent, reply: HookReply, payload: AgentPayload): string {
+  const notice = reply.notice && !reply.isRoutine && agent.formatNotice?.(reply.notice);
+  return [...(notice ? [notice] : []), agent.formatReply(reply, payload)]
+    .map((value) => `${toAsciiJson(value)}\n`)
+    .join('');
 }
 
 function parsePayload(input: string): AgentPayload | undefined {

@@ -34,6 +34,8 @@ export interface Agent {
   readRow?: TranscriptRowReader;
   /** Converts a reply to the JSON value that the hook prints. */
   formatReply(reply: HookReply, payload: AgentPayload): unknown;
+  /** Converts a notice to a JSON value that is printed before the reply, if the reply itself cannot carry one. */
+  formatNotice?(notice: string): unknown;
 }
 
 /** How many hook outputs one prompt can carry, and the maximum length of each in UTF-16 units. */
@@ -54,6 +56,8 @@ export interface ConversationRef {
   /** The agent's current working folder. */
   cwd?: string;
   transcript?: string;
+  /** The id of the conversation that this one was forked from, if the hook's input names it. */
+  forkOf?: string;
   /** The events that the payload itself reports. They are newer than everything in the transcript. */
   events?: ConversationEvent[];
 }
@@ -114,6 +118,8 @@ export interface HookReply {
   continuation?: string;
   /** Text for the user. */
   notice?: string;
+  /** Set if the notice only says what was sent. An agent that keeps every notice on its screen leaves that out. */
+  isRoutine?: boolean;
   /** The output of one of our slash commands. It answers the prompt, so the model need not be called. */
   result?: string;
 }

@@ -49,6 +49,7 @@ describe.each([claude, codex, copilot, pi])('$name', (driver) => {
     save('n < 10 &&', 'n < 1010 &&');
     await agent.say('second');
     expect(model.lastRequest()).toMatch(/^@@ -9,5 \+9,5 @@\n.*\n.*\n-.*n < 10 &&.*\n\+.*n < 1010 &&/m);
+    expect(model.lastRequest()).toMatch(/Applies to your copy from revision \w+\. Without it, read the file/);
 
     await makeAgentEdit(driver, setup, agent);
     await expectActivity(setup);

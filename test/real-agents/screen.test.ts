@@ -2,6 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { countCopies, generateSources } from '../agents/support/sources.js';
+import { makeProject } from '../support/project.js';
 import { claude } from './drivers/claude.js';
 import { codex } from './drivers/codex.js';
 import { copilot } from './drivers/copilot.js';
@@ -20,11 +21,15 @@ async function submitAndWait(terminal, model, text) {
 }
 
 test.each([claude, codex, gemini, opencode, opencode2, copilot, pi])(
-  'the file menu of $name lets @@NAME through',
+  'the file menu of $name lets @@NAME through, and both the user and the model learn of a miss',
   async (driver) => {
     const { project, model, openScreen } = await makeConnectedProject(driver, FILES);
     project.ok('index');
-    await submitAndWait(await openScreen(), model, 'compare @@shop/m1.ts and @@shop0_3 with @@shop2_7');
+    const terminal = await openScreen();
+    await submitAndWait(terminal, model, 'compare @@shop/m1.ts, @@nowhere and @@shop0_3 with @@shop2_7');
+    await terminal.sees(/@@nowhere was not sent/);
+    expect(model.lastRequest()).toContain('@@nowhere was not sent');
+    expect(model.turns).toHaveLength(1);
     expect(model.lastRequest().match(/(?<=\| export function )shop\w+/g)).toEqual(['shop0_3', 'shop2_7']);
     expect(countCopies(model.lastRequest(), { picked: FILES['shop/m1.ts'] })).toEqual([1]);
   },
@@ -64,6 +69,28 @@ test.each([claude, gemini, copilot])(
     expect(project.json('turns').turns).toMatchObject([{ files: [] }, { files: [{ path: 'a.md', added: 1 }] }]);
   },
 );
+
+test('a fork in Copilot CLI keeps the task items, and gets no second copy', async () => {
+  const { project, model, openScreen } = await makeConnectedProject(copilot, FILES);
+  const terminal = await openScreen();
+  await submitAndWait(terminal, model, 'why @@shop/m1.ts is slow');
+  await expect.poll(() => project.json('turns').turns[0].ended).not.toBeNull();
+  await submit(terminal, '/fork');
+  await terminal.sees(/Forked from/);
+  await submitAndWait(terminal, model, 'go on');
+  expect(model.lastRequest().match(/\[codebase-tui revision/g)).toHaveLength(1);
+  expect(project.json('activity').conversations).toHaveLength(2);
+  expect(project.json('list').resources).toMatchObject([{ name: 'shop/m1.ts', task: 'delivered' }]);
+});
+
+test('the end of a turn in Claude Code says that a new sibling worktree has no hooks', async () => {
+  const { project, model, openScreen } = await makeConnectedProject(claude, FILES);
+  project.commit();
+  const terminal = await openScreen();
+  model.willCall(claude.shell(`git worktree add -q -b job ${makeProject().path('job')}`));
+  await submitAndWait(terminal, model, 'make a worktree');
+  await terminal.sees(/The worktree .*job\s+has\s+no\s+hooks/s);
+});
 
 test('after Esc and after /rewind, Claude Code is sent the lost context again', async () => {
   const { project, model, state, openScreen } = await makeConnectedProject(claude, FILES);

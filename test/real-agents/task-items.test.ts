@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { claude } from './drivers/claude.js';
 import { codex } from './drivers/codex.js';
-import { opencode } from './drivers/opencode.js';
+import { copilot } from './drivers/copilot.js';
+import { gemini } from './drivers/gemini.js';
+import { opencode, opencode2 } from './drivers/opencode.js';
 import { pi } from './drivers/pi.js';
 import { makeConnectedProject } from './support/connected.js';
 
@@ -18,20 +20,24 @@ async function startTask(driver) {
   return { ...setup, agent, listSent };
 }
 
-test.each([claude, codex, opencode])('a new conversation in $name gets no task items until carry', async (driver) => {
-  const { project, open, listSent } = await startTask(driver);
-  const next = await open();
-  await next.say('something else');
-  expect(listSent()).toEqual(['TAX_BODY']);
-  project.ok('carry');
-  await next.say('and now');
-  expect(listSent()).toEqual(['CART_BODY', 'FAILING_LOG', 'TAX_BODY']);
-});
+test.each([claude, codex, gemini, opencode, opencode2, copilot, pi])(
+  'a new conversation in $name gets no task items until carry',
+  async (driver) => {
+    const { project, open, listSent } = await startTask(driver);
+    const next = await open();
+    await next.say('something else');
+    expect(listSent()).toEqual(['TAX_BODY']);
+    project.ok('carry');
+    await next.say('and now');
+    expect(listSent()).toEqual(['CART_BODY', 'FAILING_LOG', 'TAX_BODY']);
+  },
+);
 
-test.each([claude, codex, pi])('a fork in $name keeps the task items', async (driver) => {
-  const { project, sandbox, agent } = await startTask(driver);
+test.each([claude, codex, opencode, opencode2, pi])('a fork in $name keeps the task items', async (driver) => {
+  const { project, sandbox, agent, listSent } = await startTask(driver);
   const fork = await agent.fork(sandbox, project.root);
   await fork.say('go on');
+  expect(listSent()).toEqual(['CART_BODY', 'FAILING_LOG', 'TAX_BODY']);
   expect(project.json('activity').conversations).toHaveLength(2);
   expect(project.json('list').resources.map(({ name }) => name)).toEqual(['tax.ts', 'text:tests', 'cart.ts']);
 });

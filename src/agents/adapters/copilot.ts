@@ -1,3 +1,6 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { formatHookCommand, formatWindowsHookCommand } from '../../base/shell.js';
 import { type Agent, type HookEvent, type HookReply, SINGLE_PIECE_CAPACITY } from '../agent.js';
 import { createSearchEvent } from '../assist/search-call.js';
@@ -36,6 +39,7 @@ export const copilot: Agent = {
   readEvent,
   readRow: readCopilotRow,
   formatReply,
+  formatNotice: (message) => ({ type: 'progress', message }),
 };
 
 function buildFileSpecs({ program, server, flags }: LaunchCommands): SettingsFileSpec[] {
@@ -68,12 +72,20 @@ function readEvent(payload: AgentPayload): HookEvent | undefined {
       ? { kind: 'subagent', conversation: asString(agentId), parent: asString(payload.sessionId), cwd }
       : undefined;
   }
-  const ref = { conversation: asString(payload.sessionId), cwd, transcript: asString(payload.transcriptPath) };
+  const conversation = asString(payload.sessionId);
+  const ref = { conversation, cwd, transcript: asString(payload.transcriptPath) || findTranscript(conversation) };
   if (typeof prompt === 'string') return { kind: 'prompt', ...ref, typed: extractTypedText(prompt) };
   if (payload.trigger !== undefined) return { kind: 'emptied', ...ref };
   if (stopReason === undefined) return undefined;
   const isContinuation = payload.stop_hook_active === true;
   return { kind: 'turnEnded', ...ref, canContinue: stopReason === 'end_turn', isContinuation };
+}
+
+/** Finds the transcript, which a prompt's payload does not name. Nothing else shows that a conversation is a fork. */
+function findTranscript(conversation: string): string | undefined {
+  const home = process.env.COPILOT_HOME || join(homedir(), '.copilot');
+  const path = join(home, 'session-state', conversation, 'events.jsonl');
+  return /^[\w-]+$/.test(conversation) && existsSync(path) ? path : undefined;
 }
 
 /** Recovers what the user typed. The interactive UI replaces a slash command with its skill's text before hooks run. */

@@ -8,13 +8,15 @@ export const COMMAND_PROMPT = 'I ran a codebase-tui command. Acknowledge its res
 const SHARED_CODE = `const COMMAND_START = ${JSON.stringify(`${COMMAND_PROMPT}\n\n`)};
 const TYPED_COMMAND = /^\\/(${SLASH_COMMAND_PATTERN})( .*)?$/;
 
-function trackSessions(directory) {
+function trackSessions(directory, findForkParent) {
   const sessions = new Map();
-  const getState = (id) => sessions.get(id) ?? sessions.set(id, { tools: [] }).get(id);
+  const getState = (id) => sessions.get(id) ?? sessions.set(id, { tools: [], notices: [] }).get(id);
   const findRoot = (id) => (getState(id).parentID ? findRoot(getState(id).parentID) : id);
-  const report = (event, sessionID, fields) => {
+  const getForkParent = (id) => (getState(id).forkOf ??= findForkParent(id).catch(() => {}));
+  const report = async (event, sessionID, fields) => {
+    const forkOf = await getForkParent(sessionID);
     const { tools, tokens, window, parentID } = getState(sessionID);
-    return ask(directory, { event, sessionID, tools: tools.splice(0), tokens, window, isSubagent: !!parentID, rootID: findRoot(sessionID), ...fields });
+    return ask(directory, { event, sessionID, forkOf, tools: tools.splice(0), tokens, window, isSubagent: !!parentID, rootID: findRoot(sessionID), ...fields });
   };
   return {
     getState,
@@ -24,7 +26,7 @@ function trackSessions(directory) {
       const isFromFile = text.startsWith(COMMAND_START + '/');
       if (!isFromFile && !TYPED_COMMAND.test(text)) return text;
       const typed = text.replace(COMMAND_START, '').trim().replaceAll('\\n', ' ');
-      const { result, notice } = await ask(directory, { event: 'command', sessionID, typed });
+      const { result, notice } = await ask(directory, { event: 'command', sessionID, forkOf: await getForkParent(sessionID), typed });
       return COMMAND_START + (result ?? notice ?? 'It could not be run. codebase-tui doctor checks the connection.');
     },
     async prepareRequest(sessionID, fields) {
@@ -58,7 +60,16 @@ function trackSessions(directory) {
 `;
 
 const VERSION_1_CODE = `async function server({ directory, client }) {
-  const { getState, answerCommand, prepareRequest, recordTool, endTurn } = trackSessions(directory);
+  const listTimes = async (id) => (await client.session.messages({ path: { id } })).data.map(({ info }) => info.time.created);
+  // A fork does not name its parent, but its copies of the parent's messages keep their times, and so are older than itself.
+  async function findForkParent(id) {
+    const { created } = (await client.session.get({ path: { id } })).data.time;
+    const copied = (await listTimes(id)).findLast((time) => time < created);
+    if (copied === undefined) return;
+    const earlier = (await client.session.list()).data.filter(({ parentID, time }) => !parentID && time.created <= copied && copied <= time.updated);
+    for (const other of earlier) if ((await listTimes(other.id)).includes(copied)) return other.id;
+  }
+  const { getState, answerCommand, prepareRequest, recordTool, endTurn } = trackSessions(directory, findForkParent);
   const show = (message) => message && client?.tui?.showToast({ body: { message, variant: 'info' } }).catch(() => {});
   const createPart = ({ id, sessionID }, text) => ({ id: 'prt_codebase', messageID: id, sessionID, type: 'text', text, synthetic: true });
 
@@ -113,7 +124,8 @@ const VERSION_1_CODE = `async function server({ directory, client }) {
 const VERSION_2_CODE = `async function setup({ location, session, tool, model, event }) {
   // opencode 1 calls this too, without these hooks.
   if (!session?.hook) return;
-  const { getState, findState, answerCommand, prepareRequest, recordTool, endTurn } = trackSessions(location.directory);
+  const findForkParent = async (sessionID) => (await session.get({ sessionID })).fork?.sessionID;
+  const { getState, findState, answerCommand, prepareRequest, recordTool, endTurn } = trackSessions(location.directory, findForkParent);
   // The prompts that no request has carried yet, by message id. Other messages of the user's role are the agent's own.
   const prompts = new Map();
 
@@ -130,7 +142,8 @@ const VERSION_2_CODE = `async function setup({ location, session, tool, model, e
     const ids = messages.flatMap((message) => (message.role === 'user' && message.id) || []);
     const typed = ids.flatMap((one) => prompts.get(one) ?? []).join('\\n');
     for (const one of ids) prompts.delete(one);
-    const { context, tail } = await prepareRequest(sessionID, { opening: ids[0], turn: ids.at(-1), typed });
+    const { context, tail, notice, isRoutine } = await prepareRequest(sessionID, { opening: ids[0], turn: ids.at(-1), typed });
+    if (notice && !isRoutine) state.notices.push(notice);
     const createMessage = (text) => ({ role: 'user', content: [{ type: 'text', text }] });
     if (context) messages.unshift(createMessage(context));
     if (tail) messages.push(createMessage(tail));
@@ -143,12 +156,18 @@ const VERSION_2_CODE = `async function setup({ location, session, tool, model, e
   });
   await session.hook('experimental.idle', async ({ sessionID }) => {
     const { continuation: text, notice: description } = await endTurn(sessionID, true);
-    if (!text) return;
+    if (!text) return void (description && getState(sessionID).notices.push(description));
     // If the user has interrupted the wait for the checks, the text stays for their next prompt.
     const resume = !getState(sessionID).wasStopped;
     await session.synthetic({ sessionID, text, description, resume });
     if (!resume) await ask(location.directory, { event: 'idle', sessionID });
   });
+
+  // A plugin can show text only as the description of a message. During a turn, that message would cost a request.
+  function showNotices(sessionID) {
+    const description = getState(sessionID).notices.splice(0).join('\\n');
+    if (description) session.synthetic({ sessionID, text: 'codebase-tui showed the user a notice.', description, resume: false }).catch(() => {});
+  }
 
   const subscription = new AbortController();
   (async () => {
@@ -159,6 +178,7 @@ const VERSION_2_CODE = `async function setup({ location, session, tool, model, e
       if (!state || !type.startsWith('session.execution.')) continue;
       state.wasStopped = /failed|interrupted/.test(type);
       if (state.wasStopped) void endTurn(data.sessionID, false);
+      if (state.wasStopped || type.endsWith('succeeded')) showNotices(data.sessionID);
     }
   })().catch(() => {});
   return () => subscription.abort();

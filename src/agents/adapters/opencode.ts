@@ -90,7 +90,11 @@ END_OF_CODEBASE_ARGUMENTS
 function readEvent(payload: AgentPayload): HookEvent | undefined {
   const { event, isSubagent } = payload;
   if (event === 'tool') return readSearch(payload);
-  const ref = { conversation: asString(payload.sessionID), cwd: asString(payload.cwd) };
+  const ref = {
+    conversation: asString(payload.sessionID),
+    cwd: asString(payload.cwd),
+    forkOf: asString(payload.forkOf),
+  };
   if (event === 'command') return { kind: 'typed', ...ref, typed: asString(payload.typed) };
   if (isSubagent)
     return event === 'request'

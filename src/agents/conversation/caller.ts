@@ -20,7 +20,7 @@ export function describeCaller(
 }
 
 /**
- * Finds the parent of a fork, which no hook's input names. It is the conversation that has the fork's latest inherited
+ * Finds a fork's parent that the hook's input does not name. It is the conversation that has the fork's latest inherited
  * turn. Only a conversation that has turns before its first prompt, or that announced itself as a fork, is looked up.
  */
 export function identifyForkParent(agent: Agent, record: ConversationRecord): ConversationRecord {

@@ -10,7 +10,7 @@ export async function openConversationRecord(
   agent: Agent,
   project: string,
   session: string,
-  { conversation, cwd }: ConversationRef,
+  { conversation, cwd, forkOf }: ConversationRef,
 ): Promise<ConversationRecord> {
   const root = findWorkingRoot(project, cwd);
   const mainRoot = findMainRoot(project);
@@ -20,5 +20,6 @@ export async function openConversationRecord(
   const record =
     readConversationRecord(mainRoot, getRecordPath(mainRoot, agent.name, conversation)) ??
     createConversationRecord(mainRoot, conversation, session);
-  return { ...record, session, root, cwd: cwd || root };
+  const fork = record.fork ?? (forkOf ? { parent: forkOf } : undefined);
+  return { ...record, session, root, cwd: cwd || root, fork };
 }

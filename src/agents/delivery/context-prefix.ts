@@ -6,7 +6,7 @@ import { applyManifest, storeSentTexts } from './manifest.js';
 import { planDelivery } from './plan.js';
 import { countTotalTokens, formatSentNotice } from './sent-notice.js';
 import { invalidateSummary } from './summary-resend.js';
-import { type DeliveryTarget, getAnswerContext } from './target.js';
+import { type DeliveryNotices, type DeliveryTarget, getAnswerContext } from './target.js';
 
 /** The context prefix and the later changes to add to one model request, with a user notice and the updated record. */
 export interface RequestTexts {
@@ -17,7 +17,7 @@ export interface RequestTexts {
   /** The changes since that copy, which go at the end. */
   changes?: string;
   /** Tells the user what is new, if anything. */
-  notice?: string;
+  notices?: DeliveryNotices;
 }
 
 /** Every request pays for the changes in full. Once they exceed this share of the prefix, a new prefix is cheaper. */
@@ -53,7 +53,7 @@ export async function buildRequestTexts(
     prefix: { ...prefix, changesId: changes && (await storeContextText(changes)), changesTokens },
     prefixText,
     changes,
-    notice: changes && formatSentNotice(record, manifest, changesTokens),
+    notices: { sentNotice: changes && formatSentNotice(record, manifest, changesTokens) },
   };
 }
 
@@ -74,7 +74,7 @@ async function rebuildPrefix(target: DeliveryTarget, context: ContextParts, open
     record: { ...record, heldContext, deliveredTokens: record.deliveredTokens + (isNew ? tokens : 0) },
     prefix: { textId, length: prefixText.length, opening, picksHash: hashPicks(context), changesTokens: 0 },
     prefixText,
-    notice: isNew ? (overflowNotice ?? formatSentNotice(record, manifest, tokens)) : undefined,
+    notices: isNew ? { overflowNotice, sentNotice: formatSentNotice(record, manifest, tokens) } : undefined,
   };
 }
 

@@ -29,8 +29,8 @@ export async function deliverChanges(
     const { sendChanges } = await import('./send-changes.js');
     return sendChanges({ ...target, record: { ...record, summaryResendTime } }, { edits, joinsTurn, wantsSummary });
   }
-  const notice = buildUserNotice(target);
-  if (notice) await target.send([{ notice }]);
+  const forUser = buildUserNotice(target);
+  if (forUser.notice) await target.send([forUser]);
   return record;
 }
 
@@ -49,7 +49,7 @@ export async function deliverWithRequest(
   const summaryResendTime = isUnchanged ? target.record.summaryResendTime : getSummaryResendTime(target.record);
   const wantsSummary = summaryResendTime !== target.record.summaryResendTime;
   const unchanged: RequestTexts | undefined = isUnchanged ? { ...heldTexts, record: target.record } : undefined;
-  const { record, prefix, prefixText, changes, notice } =
+  const { record, prefix, prefixText, changes, notices } =
     unchanged ?? (await (await import('./context-prefix.js')).buildRequestTexts(target, request, wantsSummary));
   // A hint is repeated in every request of its turn.
   const earlierHintId = startsTurn ? undefined : target.record.contextPrefix?.hintId;
@@ -57,7 +57,7 @@ export async function deliverWithRequest(
   const hintText = hint?.text ?? (hintId && loadText(hintId));
   const tail = request.canAppend ? [changes, hintText].join('') || undefined : undefined;
   const context = request.canAppend ? prefixText : [prefixText, hintText].join('');
-  await target.send([{ context, tail, notice: buildUserNotice(target, notice) }]);
+  await target.send([{ context, tail, ...buildUserNotice(target, notices) }]);
   const hintTokens = hint ? (await import('./sent-notice.js')).countTotalTokens([hint.text]) : 0;
   const deliveredTokens = record.deliveredTokens + hintTokens;
   return { ...record, deliveredTokens, summaryResendTime, contextPrefix: { ...prefix, hintId } };

@@ -25,10 +25,10 @@ export async function sendChanges(
 
   const texts = [...pieces.slice(0, -1), (pieces.at(-1) ?? '') + hint].filter(Boolean);
   const tokens = countTotalTokens(texts);
-  const sentNotice = pieces.length > 0 ? (overflowNotice ?? formatSentNotice(record, manifest, tokens)) : undefined;
-  const notice = buildUserNotice(target, sentNotice);
-  const replies = texts.map((text, index) => ({ context: text, notice: index === 0 ? notice : undefined }));
-  await target.send(replies.length === 0 && notice ? [{ notice }] : replies);
+  const notices = pieces.length > 0 ? { overflowNotice, sentNotice: formatSentNotice(record, manifest, tokens) } : {};
+  const forUser = buildUserNotice(target, notices);
+  const replies = texts.map((text, index) => ({ context: text, ...(index === 0 && forUser) }));
+  await target.send(replies.length === 0 && forUser.notice ? [forUser] : replies);
 
   const heldContext = { ...record.heldContext, revision: context.revision, unsentParts };
   const sent = { ...record, heldContext, deliveredTokens: record.deliveredTokens + tokens };

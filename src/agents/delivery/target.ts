@@ -13,6 +13,12 @@ export interface DeliveryTarget {
   send(replies: readonly HookReply[]): Promise<void>;
 }
 
+/** The lines that tell the user what a delivery contained, and what did not fit in it. */
+export interface DeliveryNotices {
+  sentNotice?: string;
+  overflowNotice?: string;
+}
+
 /** Returns the context of an answer, or what was ready in its place. */
 export function getAnswerContext({ readyContext, context = readyContext }: PromptAnswer): ContextParts {
   if (!context) throw new Error('The answer has no context, although the conversation does not hold it.');
@@ -24,7 +30,11 @@ export function getContextFilePath({ root, session }: ConversationRecord): strin
   return toProjectPath(root, getSessionPaths(root, session).context);
 }
 
-/** Joins the project's notices and the delivery's own into one message for the user. Undefined if there are none. */
-export function buildUserNotice({ answer }: DeliveryTarget, notice?: string): string | undefined {
-  return [...(answer.notices ?? []), notice].filter(Boolean).join('\n') || undefined;
+/** Joins the answer's notices and the delivery's own into one message for the user, if there are any. */
+export function buildUserNotice(
+  { answer: { notices = [] } }: DeliveryTarget,
+  { sentNotice, overflowNotice }: DeliveryNotices = {},
+): Pick<HookReply, 'notice' | 'isRoutine'> {
+  const notice = [...notices, overflowNotice ?? sentNotice].filter(Boolean).join('\n');
+  return notice === sentNotice ? { notice, isRoutine: true } : { notice: notice || undefined };
 }

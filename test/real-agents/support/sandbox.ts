@@ -38,6 +38,7 @@ export async function makeSandbox(cwd, variables = {}) {
         TMPDIR: process.env.TEST_SCRATCH,
         SHELL: '/bin/bash',
         CODEBASE_TUI_CACHE_DIR: process.env.CODEBASE_TUI_CACHE_DIR,
+        CODEBASE_TUI_EXTRA_WAIT: process.env.CODEBASE_TUI_EXTRA_WAIT,
         ...variables,
         ...env,
       },
