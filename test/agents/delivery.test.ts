@@ -257,7 +257,11 @@ describe('gemini', () => {
     save(chat, 'a.ts', 'a30 = 0', 'a30 = 1');
     const second = await request(chat, `${OPENING}hi`, 'ok', 'more');
     expect(second).toMatchObject({ context: first.context, tail: expect.stringContaining('+const a30 = 1') });
-    expect(await request(chat, `${OPENING}hi`, 'ok', 'more')).toEqual({ ...second, notice: undefined, isRoutine: undefined });
+    expect(await request(chat, `${OPENING}hi`, 'ok', 'more')).toEqual({
+      ...second,
+      notice: undefined,
+      isRoutine: undefined,
+    });
 
     const expectRebuiltWith = (word) => ({ context: expect.stringContaining(word), tail: undefined });
     chat.files.set('c.ts', 'new\n');
