@@ -1,43 +1,33 @@
 import { EventEmitter } from 'node:events';
-import { isDeepStrictEqual } from 'node:util';
 import { UsageError } from '../base/errors.js';
 import { LruCache } from '../base/lru-cache.js';
 import type { RenderedContext } from '../context/rendered-context.js';
-import { readHead } from '../git/head.js';
 import { type ContextPick, isSamePick, type PickRequest, UNDELIVERED } from '../picks/picks.js';
 import type { Project } from '../workspace/project.js';
+import {
+  applyBranchOfferAnswer,
+  type BranchOffer,
+  type BranchOfferAnswer,
+  findBranchOffer,
+  findBranchSwitch,
+} from './branch-offer.js';
+import { commitChange } from './commit.js';
 import { ContextWriter } from './context-writer.js';
 import { addPicks, removePicks } from './edits.js';
 import type { ChoicesChange, SessionChoices } from './format.js';
-import { inheritFromMainCheckout } from './inherit.js';
+import { loadSession } from './load.js';
 import { SessionModel } from './model.js';
-import { buildAddNoteChange, buildAttachTextChange, getNoteId, listNotes, type NoteListing } from './notes.js';
+import type { NoteOptions } from './new-note.js';
+import { buildAttachTextChange, getNoteId, listNotes, type NoteListing } from './notes.js';
 import { buildPickListing, type PickListing } from './pick-listing.js';
 import { type PickOptions, PickResolver } from './pick-resolver.js';
 import type { SessionFile } from './session-file.js';
-import { belongsToBranch, type CodeBaseState } from './state.js';
+import type { CodeBaseState } from './state.js';
 import { SessionStore, type StateMutation } from './store.js';
 import { type CallingConversation, enterConversation, listItemsToCarry, needsEntering } from './tasks/ownership.js';
 import { addTaskItems } from './tasks/visibility.js';
 
-/** Options for a new note. */
-export interface NoteOptions extends PickOptions {
-  /** The file, symbol or lines that the note is on. */
-  on?: PickRequest;
-  /** Picks to add in the same undo step. */
-  picks?: readonly PickRequest[];
-  /** Set for a note that was written in a review, of one file or of the last turn. */
-  review?: { path?: string };
-}
-
 const MAX_CONVERSATION_VIEWS = 8;
-
-/** The offer after a branch switch: the current picks were made on `from`, and `picks` were last used on `branch`. */
-export interface BranchOffer {
-  branch: string;
-  from: string;
-  picks: readonly ContextPick[];
-}
 
 /**
  * A session that this process has open, with every way to read and change it. A change is saved, and context.md is
@@ -101,15 +91,12 @@ export class OpenSession extends EventEmitter<{ change: [] }> {
 
   /** Set when the picks were last changed on another branch, and differ from those remembered for the current one. */
   get branchOffer(): BranchOffer | undefined {
-    const offer = this.branchSwitch;
-    return offer && !isDeepStrictEqual(offer.picks, this.state.branchPicks) ? offer : undefined;
+    return findBranchOffer(this.model);
   }
 
   /** Like `branchOffer`, but also set when the current picks are the same as the branch's. */
   get branchSwitch(): BranchOffer | undefined {
-    const [branch, from] = [readHead(this.root)?.branch, this.state.branch];
-    if (branch === undefined || from === undefined || branch === from) return undefined;
-    return { branch, from, picks: this.state.getBranchPicks(branch) };
+    return findBranchSwitch(this.model);
   }
 
   async enable(requests: readonly PickRequest[], options?: PickOptions): Promise<boolean> {
@@ -181,18 +168,12 @@ export class OpenSession extends EventEmitter<{ change: [] }> {
   }
 
   /** Adds a note and returns its id. */
-  async addNote(text: string, { on, picks = [], review, ...options }: NoteOptions = {}): Promise<string> {
-    const resolver = await this.createPickResolver();
-    const subject = on === undefined ? undefined : await resolver.resolveForNote(on, options);
-    const added = await resolver.resolve(picks, options);
-    const { findReviewNoteFields } = await import('./tasks/review-notes.js');
-    const fields = options.forTask ? { task: UNDELIVERED } : await findReviewNoteFields(this.model, subject, review);
+  async addNote(text: string, options: NoteOptions = {}): Promise<string> {
+    const { resolveNewNote } = await import('./new-note.js');
+    const buildChange = await resolveNewNote(this.model, await this.createPickResolver(), text, options);
     let id = '';
     await this.#updateChoices(async (choices) => {
-      const withPicks = options.forTask
-        ? addTaskItems(choices.picks, added, UNDELIVERED)
-        : this.state.mergeVisiblePicks(await addPicks(this.state.picks, added, this.model));
-      const change = buildAddNoteChange({ ...choices, picks: withPicks }, text, subject, fields);
+      const change = await buildChange(choices);
       id = getNoteId(change.notes?.at(-1)?.name ?? '');
       return change;
     });
@@ -207,16 +188,9 @@ export class OpenSession extends EventEmitter<{ change: [] }> {
   }
 
   /** Answers `branchOffer`: restores this branch's picks, clears the picks, or keeps them. Notes and task items stay. */
-  async answerBranchOffer(answer: 'restore' | 'clean' | 'keep'): Promise<boolean> {
+  async answerBranchOffer(answer: BranchOfferAnswer): Promise<boolean> {
     await this.sync();
-    return this.#apply(() => {
-      const { state } = this;
-      const branch = readHead(this.root)?.branch;
-      const restored = answer === 'restore' ? state.getBranchPicks(branch ?? '') : [];
-      if (branch !== undefined) state.enterBranch(branch);
-      const kept = state.choices.picks.filter((pick) => !belongsToBranch(pick));
-      return answer !== 'keep' && state.choose({ picks: [...kept, ...restored] });
-    });
+    return this.#apply(() => applyBranchOfferAnswer(this.model, answer));
   }
 
   /** Renders the context for the current state of the disk, without writing it. */
@@ -293,16 +267,9 @@ export class OpenSession extends EventEmitter<{ change: [] }> {
     return new PickResolver(this.model);
   }
 
-  /** Loads the saved session. A new one starts from the main checkout's, or from the config's `enabledResources`. */
-  async load(): Promise<void> {
-    if (this.#store.load() || (await inheritFromMainCheckout(this.model, this.file))) return;
-    const { agentDefaults, agents = {} } = this.model.registry.config.current;
-    const agentResources = Object.hasOwn(agents, this.name) ? agents[this.name]?.enabledResources : undefined;
-    const names = [...agentDefaults.enabledResources, ...(agentResources ?? [])];
-    const { picks, errors } = await new PickResolver(this.model).resolveLeniently(names);
-    this.state.choose({ picks: await addPicks([], picks, this.model) });
-    this.state.reset();
-    if (errors.length > 0) this.#store.startNotice = `enabledResources in the config: ${errors[0]}`;
+  /** Loads the saved session, or the picks that a new one starts with. */
+  load(): Promise<void> {
+    return loadSession(this.#store);
   }
 
   /** Copies another session's choices, unless this one has already been saved. */
@@ -331,37 +298,8 @@ export class OpenSession extends EventEmitter<{ change: [] }> {
     return this.#apply(change);
   }
 
-  /** Saves a change and writes its context. If the context cannot be written, the change is rolled back. */
-  async #apply(change: StateMutation): Promise<boolean> {
-    const { state, file, writer } = this;
-    let before: unknown;
-    const changed = await this.#store.save(async () => {
-      before = state.serialize();
-      const earlierPicks = state.branchPicks;
-      const hasChanged = await change();
-      // After a switch of branch, a change to a note or a setting leaves the offer to restore that branch's picks open.
-      const isOfferAnswered = !this.branchOffer?.picks.length || !isDeepStrictEqual(earlierPicks, state.branchPicks);
-      const branch = readHead(this.root)?.branch;
-      if (branch !== undefined && isOfferAnswered) state.enterBranch(branch, earlierPicks);
-      return hasChanged;
-    });
-    const savedText = file.text;
-    const rollBack = async (): Promise<void> => {
-      await this.#store.save(() => {
-        // A later change by another process is not ours to undo.
-        if (file.text === savedText) state.deserialize(before);
-        return true;
-      });
-      await writer.write();
-    };
-    try {
-      await writer.write();
-      await this.shared?.writer.write();
-      return changed;
-    } catch (error) {
-      if (changed) await rollBack().catch(() => undefined);
-      throw error;
-    }
+  #apply(change: StateMutation): Promise<boolean> {
+    return commitChange(this.writer, change, this.shared?.writer);
   }
 }
 

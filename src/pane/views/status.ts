@@ -5,7 +5,7 @@ import { sumBy } from '../../base/collections.js';
 import { pluralize } from '../../base/format.js';
 import { DEFAULT_SESSION } from '../../base/session-paths.js';
 import { listPickNames } from '../../picks/picks.js';
-import type { BranchOffer } from '../../session/session.js';
+import type { BranchOffer } from '../../session/branch-offer.js';
 import { isConversationWorking, type ListedConversation } from '../agent/conversations.js';
 import { getNextCheckStep } from '../changes/checks.js';
 import { countPicks } from '../levels.js';
