@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url';
 import { describe, expect, test, vi } from 'vitest';
 import { buildLateAnswer } from '../../src/agents/delivery/late-answer.js';
 import { pickPromptMentions } from '../../src/session/prompt-mentions.js';
@@ -43,6 +44,8 @@ test('a name is picked beside any script and punctuation, in quotes and with esc
       '«@@basket.ts»',
       '@@`basket.ts` and `code`',
       '@@「basket.ts」は',
+      'see _@@basket.ts_ and __@@basket.ts__',
+      '@@ -1,2 +1 @@\n-@@a\n @@b\n- and then @@basket.ts',
     ],
     'src/basket.ts#weigh': [
       '@@weigh를 봐',
@@ -53,12 +56,17 @@ test('a name is picked beside any script and punctuation, in quotes and with esc
       'is it @@weigh?',
     ],
     'src/post': ['看@@src/post/，好吗', 'see @@src/post?'],
-    'src/basket.ts#Basket.sum': ['@@basket.ts#sum为什么', '@@Basket::sum;'],
+    'src/basket.ts#Basket.sum': ['@@basket.ts#sum为什么', '@@Basket::sum;', '@@src/basket.ts:sum'],
     'lib/税.py': ['请看@@lib/税.py的内容'],
     'lib/税.py#计算': ['请看@@计算的结果'],
     'lib/order.rb#Order.paid?': ['why is @@paid? false'],
     'app/[id]/page.tsx': ['see @@app/[id]/page.tsx, please'],
-    'my notes (old).md': ['@@my\\ notes\\ \\(old\\).md.', '@@"my notes (old).md"', '@@“my notes (old).md”'],
+    'my notes (old).md': [
+      '@@my\\ notes\\ \\(old\\).md.',
+      '@@"my notes (old).md"',
+      '@@“my notes (old).md”',
+      `@@${pathToFileURL(session.root)}/my%20notes%20(old).md`,
+    ],
   };
   for (const [name, texts] of Object.entries(cases)) {
     for (const text of texts) {
@@ -111,6 +119,8 @@ test.each([
   ['@@basket.ts:900', 'not a valid range'],
   ['@@src/不存在', 'No file or symbol has that name.'],
   ['@@caf.txté', 'Did you mean caf.txt?'],
+  ['Steps:\n    then check @@Basket.summ', 'Did you mean Basket.sum'],
+  ['Steps:\n    then check @@baskt.ts', 'Did you mean src/basket.ts'],
   ['@@zzzzzzzz', '@@zzzzzzzz was not sent.'],
 ])('%s picks nothing, and both are told %j', async (text, message) => {
   const told = expect.stringContaining(message);
@@ -149,7 +159,7 @@ test('code that contains @@ picks nothing and gets no message', async () => {
   const { session } = await openProject(FILES);
   for (const text of [
     '`@@weigh` and ``a ` @@weigh``\n```rb\n@@weigh\n```\n~~~\n@@weigh',
-    'me@@host, @@, @@@x, @@. and \\@@weigh',
+    'me@@host, me_@@host, @@, @@@x, @@. and \\@@weigh',
     '@@ -1,2 +1,2 @@weigh\n class A\n+  puts @@count\n',
     '> @@ -1 +1 @@weigh',
     'class A\n  @@count = 0\n  def a\n    puts @@count\n    @@total += 1\n    p @@other.size\n  end\nend',

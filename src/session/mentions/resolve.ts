@@ -4,6 +4,7 @@ import { formatDidYouMean } from '../../base/similar-names.js';
 import { resolveTypedPath } from '../../files/project-path.js';
 import { readUngatedText } from '../../files/read.js';
 import { isTestPath } from '../../graph/calls/file-order.js';
+import { detectLanguage } from '../../languages/detect.js';
 import { findSymbolsByPath } from '../../languages/symbols.js';
 import { listPickFiles } from '../../picks/coverage.js';
 import { type ContextPick, getPickFragment, getPickPath, parseLineFragment } from '../../picks/picks.js';
@@ -119,7 +120,8 @@ export class MentionResolver {
     const { name } = mention;
     const skipped = this.#findSkippedFile(name.replace(/(?<=.)(?:#|:\d).*/, ''));
     if (skipped) return { picks: [], forUser: formatUnsentLine(mention, skipped), forModel: HIDDEN_FILE_LINE };
-    if (mention.mayBeCode || this.#isRubyClassVariable(name)) return { picks: [] };
+    const isFileName = name.includes('.') && detectLanguage(name) !== undefined;
+    if ((mention.mayBeCode && !isFileName) || this.#isRubyClassVariable(name)) return { picks: [] };
     const symbols = name.includes('/') ? [] : await this.symbols.listCandidates(name);
     const known = [...symbols, ...resources.keys(), ...project.files.paths, ...project.files.folders];
     const advice = formatDidYouMean(name.replace(/(?<=\.\w+)(?:#|:\d).*/, ''), known);
