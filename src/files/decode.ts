@@ -20,6 +20,9 @@ const BINARY_CHECK_LENGTH = 8000;
 
 /** Decodes bytes, leaving line ends as they are. Returns undefined for binary data. */
 export function decode(bytes: Buffer): DecodedText | undefined {
+  // Only UTF-16, which is recognized by its BOM, has NUL bytes in text. Decoding a large binary would be slow.
+  const hasUtf16Bom = ['fffe', 'feff'].includes(bytes.toString('hex', 0, 2));
+  if (!hasUtf16Bom && bytes.subarray(0, BINARY_CHECK_LENGTH).includes(0)) return undefined;
   // Nearly every file is UTF-8, so the detector is loaded only for the others.
   const decoded = isUtf8(bytes)
     ? { text: bytes.toString().replace(/^\ufeff/, ''), encoding: 'utf-8' }

@@ -1,7 +1,13 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { leavesRoot } from '../base/paths.js';
-import { applySecretsGate, bypassSecretsGate, getWithholdReasonByName, type RedactedText } from '../secrets/gate.js';
+import {
+  applySecretsGate,
+  bypassSecretsGate,
+  getWithholdReasonByContent,
+  getWithholdReasonByName,
+  type RedactedText,
+} from '../secrets/gate.js';
 import { decode, getGuessedEncoding, normalizeLineEnds } from './decode.js';
 import { describeFileError, toFileEntry } from './entry.js';
 import { convertNotebookToScript } from './notebook.js';
@@ -47,6 +53,18 @@ export function decodeGatedText(path: string, bytes: Buffer): FileReadResult {
   if (nameReason) return createWithheldResult(nameReason);
   const plain = decodeFileContent(path, bytes);
   return plain ? toReadResult(path, plain) : { problem: 'binary' };
+}
+
+/**
+ * Reads a file that the secrets gate would not withhold, but does not redact it. The caller must gate any part of the
+ * text that it keeps.
+ */
+export function readUnredactedText(root: string, path: string): { text: string } | FileReadFailure {
+  const read = readAndDecode(root, path, {});
+  if ('problem' in read) return read;
+  const targetReason = read.target === path ? undefined : getWithholdReasonByName(read.target);
+  const reason = targetReason ?? getWithholdReasonByContent(path, read.text);
+  return reason ? createWithheldResult(reason) : read;
 }
 
 /** Reads a file without the secrets gate. Use it only for text that is never shown, such as a `.git` file. */

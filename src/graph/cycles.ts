@@ -7,14 +7,21 @@ type AdjacencyList = readonly (readonly number[])[];
  * Shorter cycles come first, and each starts at its member that comes first in `paths`.
  */
 export function findCycles(paths: readonly string[], getImports: (path: string) => string[]): string[][] {
-  const nodeByPath = new Map(paths.map((path, at) => [path, at]));
-  const getImportedNodes = (path: string): number[] => getImports(path).flatMap((to) => nodeByPath.get(to) ?? []);
-  const adjacency = paths.map((path) => getImportedNodes(path).sort((a, b) => a - b));
+  const nodeByPath = new Map<string, number>();
+  for (const path of paths) nodeByPath.set(path, nodeByPath.size);
+  const adjacency = paths.map((path) =>
+    getImports(path)
+      .map((to) => nodeByPath.get(to) ?? -1)
+      .filter((node) => node !== -1),
+  );
   const component = findStronglyConnectedComponents(adjacency);
+  // Only the imports inside a component are part of a cycle, and most files have none.
+  const cyclicImports = adjacency.map((nodes, from) => nodes.filter((to) => component[to] === component[from]));
+  for (const nodes of cyclicImports) if (nodes.length > 1) nodes.sort((a, b) => a - b);
   const covered = new Set<number>();
   const cycles: string[][] = [];
   for (let start = 0; start < paths.length; start++) {
-    const cycle = covered.has(start) ? undefined : findShortestCycle(start, adjacency, component);
+    const cycle = cyclicImports[start]?.length && !covered.has(start) && findShortestCycle(start, cyclicImports);
     if (!cycle) continue;
     for (const node of cycle) covered.add(node);
     const first = cycle.indexOf(cycle.reduce((a, b) => Math.min(a, b)));
@@ -53,7 +60,7 @@ function findStronglyConnectedComponents(adjacency: AdjacencyList): Int32Array {
   return component;
 }
 
-function findShortestCycle(start: number, adjacency: AdjacencyList, component: Int32Array): number[] | undefined {
+function findShortestCycle(start: number, adjacency: AdjacencyList): number[] | undefined {
   const cameFrom = new Map<number, number | undefined>([[start, undefined]]);
   for (const node of cameFrom.keys()) {
     for (const to of adjacency[node] ?? []) {
@@ -62,7 +69,7 @@ function findShortestCycle(start: number, adjacency: AdjacencyList, component: I
         for (let at: number | undefined = node; at !== undefined; at = cameFrom.get(at)) chain.push(at);
         return chain.reverse();
       }
-      if (component[to] === component[start] && !cameFrom.has(to)) cameFrom.set(to, node);
+      if (!cameFrom.has(to)) cameFrom.set(to, node);
     }
   }
   return undefined;

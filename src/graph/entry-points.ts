@@ -22,7 +22,7 @@ export function findEntryPoints(
   const manifestEntries = new Map<string, { reason: string; order: number }>();
   for (const [order, { path, reason }] of fromManifests.entries())
     if (!manifestEntries.has(path)) manifestEntries.set(path, { reason, order });
-  const usedFiles = files.filter(({ path, entry }) => entry || getImporters(path).length > 0);
+  const usedFiles = files.filter(({ path, entry, scope }) => scope && (entry || getImporters(path).length > 0));
   const usedScopes = new Set(usedFiles.map(({ scope }) => scope));
   const isUnimported = ({ path, scope }: FileRecord): boolean =>
     getImporters(path).length === 0 &&
@@ -30,7 +30,11 @@ export function findEntryPoints(
     !isMigration(path) &&
     !detectLanguage(path)?.isUsedWithoutImport?.(path);
 
-  const found = files.flatMap((file) => {
+  const candidates = files.filter(
+    ({ path, kind, entry }) =>
+      manifestEntries.has(path) || (kind === 'source' && (entry || getImporters(path).length === 0)),
+  );
+  const found = candidates.flatMap((file) => {
     const { path, kind, edges } = file;
     // A file in a pages folder that other code imports is a helper, not a page.
     const entry = file.entry === ENTRY_REASONS.page && getImporters(path).length > 0 ? undefined : file.entry;

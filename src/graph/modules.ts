@@ -1,5 +1,5 @@
 import { groupBy, sumBy } from '../base/collections.js';
-import { compareCodeUnits, joinPath } from '../base/paths.js';
+import { compareCodeUnits } from '../base/paths.js';
 import { quantizeWeight, type WeightedFile } from './file-weights.js';
 
 /** A folder that the graph summary lists as one module. */
@@ -38,8 +38,8 @@ export function groupIntoModules(files: readonly WeightedFile[]): FolderModule[]
 }
 
 function getDirectSubfolder(folder: string, path: string): string {
-  const rest = path.slice(folder ? folder.length + 1 : 0);
-  return rest.includes('/') ? joinPath(folder, rest.slice(0, rest.indexOf('/'))) : folder;
+  const end = path.indexOf('/', folder.length + 1);
+  return end === -1 ? folder : path.slice(0, end);
 }
 
 function sumWeights(files: readonly WeightedFile[]): number {

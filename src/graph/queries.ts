@@ -2,11 +2,10 @@ import { UserError } from '../base/errors.js';
 import { formatList } from '../base/format.js';
 import { type CodeSymbol, type ImportKind, isTypeKind } from '../languages/facts.js';
 import type { EntryPoint } from '../languages/language.js';
-import { listTopLevelSymbols } from '../languages/symbols.js';
+import { listExportedTypes, listTopLevelSymbols } from '../languages/symbols.js';
 import type { CodeIndex } from '../store/code-index.js';
 import type { FileKind, FileRecord } from '../store/records.js';
 import { ImportGraph } from './import-graph.js';
-import { listExportedTypes } from './key-types.js';
 import { type GraphSummary, summarizeGraph } from './summary.js';
 
 /** A file as `graph list` shows it: its path, its kind and its number of lines. */
@@ -66,15 +65,17 @@ export function getImportGraph(index: CodeIndex): ImportGraph {
 
 /** The public import graph queries: summary, files, imports, types, cycles and entry points, as they are on disk. */
 export class GraphQueries {
-  /** `runQuery` brings the index up to date, then runs a query on it. */
-  constructor(private readonly runQuery: <Answer>(query: (index: CodeIndex) => Answer) => Promise<Answer>) {}
+  /** `runQuery` brings the index up to date, then runs a query on it. With `graph`, the outlines may be missing. */
+  constructor(
+    private readonly runQuery: <Answer>(query: (index: CodeIndex) => Answer, extent?: 'graph') => Promise<Answer>,
+  ) {}
 
   summary(): Promise<GraphSummary> {
-    return this.runQuery((index) => summarizeGraph(getImportGraph(index)));
+    return this.runQuery((index) => summarizeGraph(getImportGraph(index)), 'graph');
   }
 
   list(): Promise<{ files: GraphFile[] }> {
-    return this.runQuery((index) => ({ files: getImportGraph(index).listFiles().map(toGraphFile) }));
+    return this.runQuery((index) => ({ files: getImportGraph(index).listFiles().map(toGraphFile) }), 'graph');
   }
 
   /** Describes one file. `path` may be a fragment that only one path contains. */
@@ -90,17 +91,22 @@ export class GraphQueries {
     return this.runQuery((index) => {
       const files = getImportGraph(index).listFiles();
       const listTypes = ({ path }: FileRecord): ExportedType[] =>
-        listExportedTypes(index, path).map(({ name, kind, startLine }) => ({ name, kind, path, line: startLine }));
+        listExportedTypes(index.getFacts(path)?.symbols ?? []).map(({ name, kind, startLine }) => ({
+          name,
+          kind,
+          path,
+          line: startLine,
+        }));
       return { types: files.filter(({ types }) => types).flatMap(listTypes) };
     });
   }
 
   circular(): Promise<{ cycles: readonly (readonly string[])[] }> {
-    return this.runQuery((index) => ({ cycles: getImportGraph(index).cycles }));
+    return this.runQuery((index) => ({ cycles: getImportGraph(index).cycles }), 'graph');
   }
 
   entry(): Promise<{ entryPoints: readonly EntryPoint[] }> {
-    return this.runQuery((index) => ({ entryPoints: getImportGraph(index).entryPoints }));
+    return this.runQuery((index) => ({ entryPoints: getImportGraph(index).entryPoints }), 'graph');
   }
 
   export(): Promise<GraphExport> {
@@ -113,7 +119,7 @@ export class GraphQueries {
         unresolved: files.flatMap(({ path, unresolved }) => unresolved.map((specifier) => ({ from: path, specifier }))),
         cycles: [...graph.cycles],
       };
-    });
+    }, 'graph');
   }
 }
 

@@ -112,7 +112,12 @@ function countFilesByLanguage(codeFiles: readonly FileRecord[]): GraphSummary['l
 
 function findMostImported(graph: ImportGraph, weightedFiles: readonly WeightedFile[]): GraphSummary['mostImported'] {
   const imported = weightedFiles
-    .map((file) => ({ ...file, importers: graph.getImporters(file.path).length }))
+    .map(({ path, isMinor, sourceImporterCount }) => ({
+      path,
+      isMinor,
+      sourceImporterCount,
+      importers: graph.getImporters(path).length,
+    }))
     .filter(({ importers }) => importers > 0)
     .sort((a, b) => b.importers - a.importers || compareCodeUnits(a.path, b.path));
   // A file that is imported almost only by tests is a test helper.

@@ -2,7 +2,7 @@ import { type CodeSymbol, ENTRY_REASONS, type Facts, type Reference } from './fa
 import type { Language } from './language.js';
 
 /** Matches `@app.get(…)`, `@GetMapping`, `@Controller()`, `[HttpGet]` and `#[Route(…)]`. */
-const ROUTE_DECORATOR =
+export const ROUTE_DECORATOR =
   /^(?:@|#?\[)(?:(?:\w+\.)?(?:route|get|post|put|patch|delete|websocket)\(["'][/"']|\w+Mapping\b|(?:Rest|Api)?Controller\b|Http(?:Get|Post)\b|Route\()/;
 
 /** Returns why a file is a framework's entry point: it starts an application, is a page, or declares routes. */

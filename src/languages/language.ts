@@ -34,8 +34,12 @@ export interface Language {
   /** What a review can prove about a change that breaks code in this language. */
   problems: ProblemRules;
   loadParser(): Promise<Parser>;
+  /** Loads a faster parser, with which the import graph of a large project is built before its outlines. */
+  loadExcerptParser?(): Promise<ExcerptParser>;
   /** Loads the resolver's slow dependencies. A long index run calls this in the resolver's thread during parsing. */
   preloadResolver?(): Promise<void>;
+  /** Resolving never reads `getProvidedNames`, so it can start before the other files are parsed. */
+  resolvesByPathsAlone?: boolean;
   /** Absent for an outline-only language, whose imports and calls are not analyzed. */
   loadResolver?(): Promise<(project: ResolverProject) => Resolver>;
 }
@@ -61,6 +65,19 @@ export interface NameLookupConventions {
 /** Extracts a file's facts, in a worker. The text has `\n` line ends and no BOM. Syntax errors make it `partial`. */
 export type Parser = (text: string, path: string) => Facts | Promise<Facts>;
 
+/**
+ * Parses only the parts of a file that the import graph depends on, or returns undefined if it cannot. The imports,
+ * the entry point reason and the exported types equal the `Parser`'s, except that line numbers differ, and that the
+ * imports of undeclared names, which `Parser` adds at the end, are missing. A test's types may be missing too.
+ */
+export type ExcerptParser = (text: string, path: string) => ParsedExcerpt | undefined;
+
+/** The parts of a file that an `ExcerptParser` kept, and their facts. */
+export interface ParsedExcerpt {
+  excerpt: string;
+  facts: Facts;
+}
+
 /** Lets a resolver list files, read manifests and provided names, and warn. Any change recreates the resolver. */
 export interface ResolverProject extends PathLookup {
   /** The absolute path of the project root. */
@@ -76,6 +93,8 @@ export interface ResolverProject extends PathLookup {
 /** Maps the imports of one language family to project files, and may list the entry points that manifests declare. */
 export interface Resolver {
   resolve(from: string, imported: Import): Resolution;
+  /** Whether a framework lets this file use names without importing them, so that an excerpt lacks some of its imports. */
+  hasAutoImports?(from: string): boolean;
   /** Returns the entry points that the project's manifests declare. */
   findEntryPoints?(): EntryPoint[];
 }

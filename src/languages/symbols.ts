@@ -1,7 +1,7 @@
 import { UserError } from '../base/errors.js';
 import { formatList } from '../base/format.js';
 import { formatDidYouMean } from '../base/similar-names.js';
-import { type CodeSymbol, isLabelKind } from './facts.js';
+import { type CodeSymbol, isLabelKind, isTypeKind } from './facts.js';
 
 /** A symbol together with its dotted path and its parent in the outline. */
 export interface QualifiedSymbol {
@@ -76,6 +76,11 @@ export function listTopLevelSymbols(symbols: readonly CodeSymbol[]): CodeSymbol[
   return symbols.flatMap((symbol) =>
     symbol.kind === 'namespace' || symbol.kind === 'module' ? listTopLevelSymbols(symbol.children) : symbol,
   );
+}
+
+/** Lists the top-level types that an outline exports. */
+export function listExportedTypes(symbols: readonly CodeSymbol[]): CodeSymbol[] {
+  return listTopLevelSymbols(symbols).filter(({ exported, kind }) => exported && isTypeKind(kind));
 }
 
 /** Replaces the separators `::`, `\` and `#` in a qualified name with dots. */

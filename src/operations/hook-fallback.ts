@@ -27,6 +27,7 @@ export async function answerPromptInProcess(
       return getTimeUntilRender(request);
     },
   });
+  host.project.index.planGraphUpdate();
   return answerPrompt(await host.session(session), request, (open) => open.writeContext());
 }
 

@@ -34,7 +34,9 @@ export class Host extends EventEmitter<{ session: [OpenSession] }> {
   ) {
     super();
     this.project = typeof project === 'string' ? new Project(project, options) : project;
-    this.graph = new GraphQueries(async (query) => (await this.project.getCodeProject()).withIndex(query));
+    this.graph = new GraphQueries(async (query, extent) =>
+      (await this.project.getCodeProject()).withIndex(query, extent),
+    );
     this.tools = new Tools(() => this.project.getCodeProject(), options);
   }
 

@@ -3,7 +3,7 @@ import type { GatedText } from './gated-text.js';
 import type { SecretFinding } from './scanning.js';
 import { getWithholdReasonByContent, getWithholdReasonByName } from './withheld.js';
 
-export { getWithholdReasonByName };
+export { getWithholdReasonByContent, getWithholdReasonByName };
 
 /** A record of one redacted secret: its 1-based line, and what kind of secret it was. */
 export interface Redaction {

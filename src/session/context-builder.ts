@@ -15,6 +15,9 @@ import { createNonFileSources } from './kinds/table.js';
 import type { SessionModel } from './model.js';
 import type { SessionFile } from './session-file.js';
 
+/** An outline that is not in the index is parsed again by each process that renders it. */
+const MAX_PARSED_ON_DEMAND = 100;
+
 /** Collects the inputs of a session's context and renders it. What has not changed since the last build is cached. */
 export class ContextBuilder {
   readonly #getRenderer = memoizeLast((_allowSecrets: string) => new ContextRenderer(this.session.project.reader));
@@ -58,12 +61,21 @@ export class ContextBuilder {
     return project.withIndex(() => renderer.render(input), 'nothing');
   }
 
+  /** Returns whether the graph is current. If many files are picked, it also waits for their outlines to be stored. */
+  async #waitForGraph(timeoutMs: number): Promise<boolean> {
+    const { project } = this.session;
+    const needsOutlines = !project.index.ready && (await this.session.getCoverage()).files.size > MAX_PARSED_ON_DEMAND;
+    const outlines = needsOutlines && project.waitForIndex(timeoutMs);
+    const [hasGraph] = await Promise.all([project.waitForIndex(timeoutMs, 'graph'), outlines]);
+    return hasGraph;
+  }
+
   /** Returns the remarks to add if the summary is stale or left out. */
   async #updateGraphCache(timeoutMs: number): Promise<string[]> {
     const { project } = this.session;
     if (project.options.graph === false) return [];
     try {
-      if (!(await project.waitForIndex(timeoutMs))) {
+      if (!(await this.#waitForGraph(timeoutMs))) {
         // The cached summary may name a file that has since been hidden.
         if (this.#graphCache?.graph.paths.some((path) => !project.files.entries.has(path)))
           this.#graphCache = undefined;

@@ -34,14 +34,25 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   progress: IndexProgress | undefined;
   /** Whether an update has completed since the index was opened. */
   ready = false;
+  /** Like `ready`, but for the import graph alone, which can be complete before the outlines. */
+  hasGraph = false;
   readonly #indexer: Indexer;
   readonly #closing = new AbortController();
   readonly #updates = new SerialTask(() => this.#recoverOnce(() => this.#update()));
+  readonly #outlineUpdates = new SerialTask(() =>
+    this.#recoverOnce(
+      () => this.#addOutlines(),
+      () => this.updateGraph(),
+    ),
+  );
   readonly #textUpdates = new SerialTask(() => this.runWithRecovery(() => this.#updateText()));
   #openIndex: { connection: IndexConnection; mirror: IndexMirror } | undefined;
   /** The files that may differ from their rows. */
   #dirtyPaths: Set<string> | 'all' = 'all';
   #forceNextUpdate = false;
+  /** `unknown` until something asks for more than the graph. `together` saves the time of a separate pass for it. */
+  #outlineOrder: 'unknown' | 'after graph' | 'together' = 'unknown';
+  #lastWrite: Promise<unknown> = Promise.resolve();
   #diskFailureWarning: string | undefined;
   #eviction: Promise<void> = Promise.resolve();
 
@@ -55,9 +66,21 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   }
 
   /** Brings the index in sync with the file listing. `force` parses and resolves everything again. */
-  update({ force = false } = {}): Promise<void> {
+  async update({ force = false } = {}): Promise<void> {
     this.#forceNextUpdate ||= force;
-    return this.#updates.run();
+    if (this.#outlineOrder === 'unknown') this.#outlineOrder = 'together';
+    const { lacksOutlines } = await this.#updates.run();
+    if (lacksOutlines) await this.#outlineUpdates.run();
+  }
+
+  /** Like `update`, but only for the records and the import graph. It does not wait for outlines. */
+  async updateGraph(): Promise<void> {
+    await this.#updates.run();
+  }
+
+  /** Announces that `updateGraph` will be called, so that an `update` before it also builds the graph first. */
+  planGraphUpdate(): void {
+    this.#outlineOrder = 'after graph';
   }
 
   /** Announces that `updateText` will follow, so that an `update` before it reads each file once for both. */
@@ -100,7 +123,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   }
 
   get warnings(): string[] {
-    const manifests = this.ready ? this.#ensureConnected().mirror.projectLinks.warnings : [];
+    const manifests = this.hasGraph ? this.#ensureConnected().mirror.projectLinks.warnings : [];
     return this.#diskFailureWarning ? [this.#diskFailureWarning, ...manifests] : manifests;
   }
 
@@ -128,6 +151,11 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   /** Returns each file with the names of its symbols, one per line. */
   getDeclaredNames(paths: readonly string[], maxCharacters?: number): [path: string, names: string][] {
     return this.#tables.readDeclaredNames(paths, maxCharacters);
+  }
+
+  /** Returns each file with the names in it that may be other files' types, separated by spaces. */
+  getUsedTypes(paths: readonly string[]): [path: string, names: string][] {
+    return this.#tables.readUsedTypes(paths);
   }
 
   /** Returns a file's current outline without waiting for an update. Parses the file if its row is stale. */
@@ -158,7 +186,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   }
 
   async idle(): Promise<void> {
-    await Promise.all([this.#updates.idle(), this.#textUpdates.idle()]);
+    await Promise.all([this.#updates, this.#outlineUpdates, this.#textUpdates].map((task) => task.idle()));
   }
 
   async close(): Promise<void> {
@@ -184,7 +212,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     connection?.close();
     this.#openIndex = undefined;
     this.#dirtyPaths = 'all';
-    this.ready = false;
+    this.ready = this.hasGraph = false;
     return connection;
   }
 
@@ -211,14 +239,17 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     }
   }
 
-  async #update(): Promise<void> {
+  async #update(): Promise<{ lacksOutlines: boolean }> {
     // Fail instead of indexing an empty listing, so that the rows are still there once the rules are fixed.
     const { hasUnreadableRules, entries, warnings } = this.files.listing;
     if (hasUnreadableRules && entries.size === 0)
       throw new UserError(warnings[0] ?? 'Every file is held back until the error in the config is fixed.');
     const shouldRetryDisk = this.#forceNextUpdate && this.#diskFailureWarning !== undefined && this.ready;
     if (shouldRetryDisk) this.#diskFailureWarning = undefined;
-    if (shouldRetryDisk || this.#openIndex?.connection.isReplaced) this.#disconnect();
+    if (shouldRetryDisk || this.#openIndex?.connection.isReplaced) {
+      await this.#lastWrite;
+      this.#disconnect();
+    }
     const { connection, mirror } = this.#ensureConnected();
     const { tables } = connection;
     const findDifferences = (): IndexDifferences => {
@@ -230,11 +261,26 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
         const force = this.#forceNextUpdate;
         const differences = findDifferences();
         [this.#forceNextUpdate, this.#dirtyPaths] = [false, new Set()];
-        await this.#indexer.applyDifferences(tables, differences, { force, onProgress });
+        const graphFirst = !this.hasGraph && this.#outlineOrder !== 'together';
+        await this.#indexer.applyDifferences(tables, differences, { force, graphFirst, onProgress });
         this.#markDirty(mirror.sync());
-        if (force || !this.ready) this.#scheduleEviction(connection.folder);
+        if (force || !this.hasGraph) this.#scheduleEviction(connection.folder);
       });
     } else this.#dirtyPaths = new Set();
+    const lacksOutlines = tables.listGraphOnlyPaths('all').length > 0;
+    this.hasGraph = true;
+    this.ready ||= !lacksOutlines;
+    return { lacksOutlines };
+  }
+
+  /** Parses the files that were read only for the graph. That changes no edge, so the graph stays usable meanwhile. */
+  async #addOutlines(): Promise<void> {
+    const { connection, mirror } = this.#ensureConnected();
+    await this.#writeUnderLock(connection, async (onProgress) => {
+      await this.#indexer.addOutlines(connection.tables, 'all', onProgress);
+      this.#markDirty(mirror.sync());
+      this.#scheduleEviction(connection.folder);
+    });
     this.ready = true;
   }
 
@@ -261,7 +307,13 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   ): Promise<void> {
     const requestedAt = performance.now();
     const onWait = (): void => this.#reportProgress({ phase: 'waiting', done: 0, total: 0 });
+    // The lock does not order this process's own writes: an index in memory has none.
+    const previousWrite = this.#lastWrite;
+    let finishWrite = (): void => undefined;
+    this.#lastWrite = new Promise<void>((resolve) => (finishWrite = resolve));
     try {
+      await previousWrite;
+      this.#closing.signal.throwIfAborted();
       await connection.withWriteLock({ onWait, signal: this.#closing.signal }, async () => {
         const startedAt = performance.now();
         // The listing may have gone stale during a long wait for another process.
@@ -279,6 +331,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
       this.#dirtyPaths = 'all';
       throw error;
     } finally {
+      finishWrite();
       if (this.progress) this.#reportProgress(undefined);
     }
   }

@@ -1,21 +1,26 @@
 import { availableParallelism } from 'node:os';
+import { sumBy } from '../base/collections.js';
 import { compareCodeUnits } from '../base/paths.js';
 import { setExpectedParseBytes } from '../base/v8-flags.js';
 import type { ProjectFiles } from '../files/project-files.js';
 import { detectLanguage } from '../languages/detect.js';
+import type { Language } from '../languages/language.js';
 import type { IndexDifferences } from './differences.js';
+import type { EarlyLinks } from './early-links.js';
 import type { TermsRequest } from './jobs.js';
 import { LinkUpdater } from './link-updater.js';
 import type { FileRecord, IndexProgressListener } from './records.js';
 import { clearResolvedRetries, listDueRetries } from './retry-state.js';
 import type { ScanRequest } from './scan-file.js';
 import { scanFilesInPool } from './scanner.js';
-import type { IndexTables } from './tables.js';
+import { type IndexTables, MAX_TRACKED_PATH_CHANGES } from './tables.js';
 import type { FileTerms } from './text/terms.js';
 import { TermsWriter, updateTextIndex } from './text/text-index.js';
 import { WorkerPool } from './worker-pool.js';
 
 const MAX_PARSERS = 4;
+/** With less source than this, a separate pass for the graph would save only a few tenths of a second. */
+const MIN_BYTES_FOR_GRAPH_PASS = 2_000_000;
 const BATCH_LIMITS = { files: 48, bytes: 400_000 };
 
 /** Parses files, resolves imports and indexes text in workers. Each batch is committed, so a stopped run resumes. */
@@ -31,11 +36,14 @@ export class Indexer {
     this.#linkUpdater = new LinkUpdater(files.root);
   }
 
-  /** Updates the index for the differences and retries the files that are due. `force` redoes every file. */
+  /**
+   * Updates the index for the differences and retries the files that are due. `force` redoes every file. With
+   * `graphFirst`, an update of many new files leaves their outlines for `addOutlines`.
+   */
   async applyDifferences(
     tables: IndexTables,
     { stale, removed, manifestsChanged }: IndexDifferences,
-    { force, onProgress }: { force: boolean; onProgress: IndexProgressListener },
+    { force, graphFirst, onProgress }: { force: boolean; graphFirst: boolean; onProgress: IndexProgressListener },
   ): Promise<void> {
     const { retries } = tables.readMeta();
     const dueRetries = listDueRetries(retries);
@@ -51,25 +59,51 @@ export class Indexer {
       ? this.files.paths
       : [...new Set([...stale, ...dueRetries])].filter((path) => this.files.entries.has(path)).sort();
     const canReuseHashes = !force && tables.readMeta().revision > 0;
-    const requests = paths.map((path) => ({
+    const requests: ScanRequest[] = paths.map((path) => ({
       path,
       knownHash: canReuseHashes && !failed.has(path) ? tables.readHash(path) : undefined,
     }));
-    await this.#parse(tables, requests, onProgress);
-    await this.#linkUpdater.update(tables, onProgress);
+    const newFiles = requests.filter(({ knownHash }) => !knownHash);
+    if (graphFirst && !force) this.#deferOutlines(newFiles);
+    if (isBulk(requests)) this.#linkUpdater.preloadResolvers(listLanguageIds(paths));
+    else if (requests.some(({ path, knownHash }) => !knownHash && detectLanguage(path)))
+      this.#linkUpdater.preloadResolvers([]);
+    // With this many new files, all imports are resolved again in any case.
+    const early =
+      newFiles.length > MAX_TRACKED_PATH_CHANGES
+        ? this.#linkUpdater.startEarlyLinks(tables, this.files.paths)
+        : undefined;
+    await this.#parse(tables, requests, onProgress, early).finally(() => early?.idle());
+    await this.#linkUpdater.update(tables, onProgress, early);
+    await this.addOutlines(tables, 'unlinked', onProgress);
     if (failed.size === 0) return;
     tables.write((meta) => {
       meta.retries = clearResolvedRetries(meta.retries, retries, new Set([...paths, ...removed, ...dueRetries]));
     });
   }
 
-  async #parse(tables: IndexTables, requests: ScanRequest[], onProgress: IndexProgressListener): Promise<void> {
-    const pool = requests.length > BATCH_LIMITS.files ? this.#bulkPool : this.quickPool;
+  /** Parses the files that were read only for the graph: all of them, or those whose excerpts could not be resolved. */
+  async addOutlines(tables: IndexTables, scope: 'all' | 'unlinked', onProgress: IndexProgressListener): Promise<void> {
+    const paths = tables.listGraphOnlyPaths(scope).filter((path) => this.files.entries.has(path));
+    if (paths.length === 0) return;
+    await this.#parse(
+      tables,
+      paths.map((path) => ({ path })),
+      onProgress,
+    );
+    await this.#linkUpdater.update(tables, onProgress);
+  }
+
+  async #parse(
+    tables: IndexTables,
+    requests: ScanRequest[],
+    onProgress: IndexProgressListener,
+    early?: EarlyLinks,
+  ): Promise<void> {
+    const pool = isBulk(requests) ? this.#bulkPool : this.quickPool;
     const withTerms = this.expectsText && pool === this.#bulkPool;
     const batches = this.#createBatches(withTerms ? requests.map((request) => ({ ...request, withTerms })) : requests);
-    if (pool === this.#bulkPool) this.#prepareBulkRun(requests);
-    else if (requests.some(({ path, knownHash }) => !knownHash && detectLanguage(path)))
-      this.#linkUpdater.preloadResolvers([]);
+    if (pool === this.#bulkPool) setExpectedParseBytes(this.#sumBytes(requests, ({ usesGrammar }) => usesGrammar));
     const terms = new TermsWriter(tables.database);
     let done = 0;
     // Two batches per worker are in flight, so that no worker idles while this thread writes.
@@ -79,6 +113,7 @@ export class Indexer {
         tables.write((meta) => {
           for (const file of scanned) tables.saveFile(file, meta);
         });
+        early?.add(scanned);
         terms.add(scanned);
         done += batch.length;
         onProgress({ phase: 'parsing', done, total: requests.length });
@@ -120,24 +155,31 @@ export class Indexer {
     await Promise.all([this.quickPool.close(), this.#bulkPool.close(), this.#linkUpdater.close()]);
   }
 
-  #prepareBulkRun(requests: readonly ScanRequest[]): void {
-    const ids = new Set<string>();
-    let grammarBytes = 0;
-    for (const { path } of requests) {
-      const language = detectLanguage(path);
-      if (language) ids.add(language.id);
-      if (language?.usesGrammar) grammarBytes += this.files.entries.get(path)?.size ?? 0;
-    }
-    setExpectedParseBytes(grammarBytes);
-    this.#linkUpdater.preloadResolvers([...ids]);
+  /** Marks requests as `graphOnly`, if they are large enough for that to pay. */
+  #deferOutlines(requests: readonly ScanRequest[]): void {
+    if (this.#sumBytes(requests, ({ loadExcerptParser }) => loadExcerptParser) < MIN_BYTES_FOR_GRAPH_PASS) return;
+    for (const request of requests) request.graphOnly = true;
   }
 
-  /** Batches files by language, so that only one worker has to load the parser of a rare language. */
+  /** Sums the sizes of the files whose language passes a test. */
+  #sumBytes(requests: readonly ScanRequest[], isCounted: (language: Language) => unknown): number {
+    return sumBy(requests, ({ path }) => {
+      const language = detectLanguage(path);
+      return language && isCounted(language) ? (this.files.entries.get(path)?.size ?? 0) : 0;
+    });
+  }
+
+  /**
+   * Batches files by language, so that only one worker has to load the parser of a rare language. Those that can be
+   * resolved early come first.
+   */
   *#createBatches(requests: readonly ScanRequest[]): Generator<ScanRequest[]> {
     let [batch, bytes]: [ScanRequest[], number] = [[], 0];
+    const getOrder = ({ id = '', resolvesByPathsAlone }: Partial<Language> = {}): string =>
+      `${resolvesByPathsAlone ? 0 : 1} ${id}`;
     const byLanguage = requests
-      .map((request) => ({ request, language: detectLanguage(request.path)?.id ?? '' }))
-      .sort((a, b) => compareCodeUnits(a.language, b.language));
+      .map((request) => ({ request, order: getOrder(detectLanguage(request.path)) }))
+      .sort((a, b) => compareCodeUnits(a.order, b.order));
     for (const { request } of byLanguage) {
       batch.push(request);
       bytes += this.files.entries.get(request.path)?.size ?? 0;
@@ -147,4 +189,12 @@ export class Indexer {
     }
     if (batch.length > 0) yield batch;
   }
+}
+
+function isBulk(requests: readonly ScanRequest[]): boolean {
+  return requests.length > BATCH_LIMITS.files;
+}
+
+function listLanguageIds(paths: readonly string[]): string[] {
+  return [...new Set(paths.flatMap((path) => detectLanguage(path)?.id ?? []))];
 }

@@ -31,7 +31,11 @@ export const INDEX_JOBS = {
 
   /** Sets the project that later `link` jobs resolve against. */
   setProject({ root, paths, provides }: { root: string; paths: readonly string[]; provides: string }): void {
-    linker = new Linker(root, paths, new Map(JSON.parse(provides) as [string, string[]][]));
+    linker = new Linker(root, paths, new Map(JSON.parse(provides)));
+  },
+
+  setProvidedNames(provides: string): void {
+    requireLinker().provided = new Map(JSON.parse(provides));
   },
 
   async link(files: string, heartbeat: () => void): Promise<LinkedFile[]> {

@@ -2,6 +2,7 @@ import { getParentFolder } from '../base/paths.js';
 import { TIMING } from '../base/timing.js';
 import { getLanguageById, getLanguageFamily } from '../languages/detect.js';
 import { createPathLookup, type PathLookup } from '../languages/path-lookup.js';
+import { EarlyLinks } from './early-links.js';
 import type { LinkedFile } from './linker.js';
 import { ListingQueryTable } from './listing-query-table.js';
 import type { IndexProgressListener, ProjectLinks } from './records.js';
@@ -38,8 +39,14 @@ export class LinkUpdater {
     this.#pool.cancelIdleStop();
   }
 
+  /** Starts to resolve imports during parsing. Pass the result to `update`, which then resolves the others. */
+  startEarlyLinks(tables: IndexTables, paths: readonly string[]): EarlyLinks {
+    this.#loadedProject = undefined;
+    return new EarlyLinks(this.#pool, tables, this.root, paths);
+  }
+
   /** Resolves the imports that changed, and those that a change in the files can affect. */
-  async update(tables: IndexTables, onProgress: IndexProgressListener): Promise<void> {
+  async update(tables: IndexTables, onProgress: IndexProgressListener, early?: EarlyLinks): Promise<void> {
     const meta = tables.readMeta();
     let paths: string[] | undefined;
     const getPaths = (): string[] => (paths ??= tables.listPaths().sort());
@@ -50,7 +57,11 @@ export class LinkUpdater {
     // Keep the worker after a small update: another often follows, and loading a compiler is the slowest step.
     if (ids.length > 0) this.#idleMs = ids.length > BATCH_FILES ? TIMING.workerIdle : TIMING.resolverIdle;
     try {
-      if (ids.length > 0) await this.#resolve(tables, meta, ids, getPaths, onProgress);
+      if (ids.length > 0) {
+        const resolvedPaths = this.#pool.isRunning ? early?.getResolvedPaths(getPaths()) : undefined;
+        await this.#loadProject(tables, meta, getPaths, resolvedPaths !== undefined);
+        await this.#resolve(tables, resolvedPaths ? omitResolved(tables, ids, resolvedPaths) : ids, onProgress);
+      }
       const findings = ids.length > 0 ? await this.#pool.run('collectFindings', undefined) : undefined;
       tables.write((currentMeta) => {
         [currentMeta.resolvedGeneration, currentMeta.changedPaths] = [meta.linkGeneration, []];
@@ -72,18 +83,17 @@ export class LinkUpdater {
     return this.#pool.close();
   }
 
-  async #resolve(
-    tables: IndexTables,
-    meta: IndexMeta,
-    ids: readonly number[],
-    getPaths: () => string[],
-    onProgress: IndexProgressListener,
-  ): Promise<void> {
+  /** Gives the worker the current files. If it `hasPaths`, its resolvers are kept, with what they have looked up. */
+  async #loadProject(tables: IndexTables, meta: IndexMeta, getPaths: () => string[], hasPaths: boolean): Promise<void> {
     const state = `${meta.linkGeneration} ${meta.listingRevision}`;
-    if (!this.#pool.isRunning || this.#loadedProject?.tables !== tables || this.#loadedProject.state !== state) {
-      await this.#pool.run('setProject', { root: this.root, paths: getPaths(), provides: tables.readProvidesJson() });
-      this.#loadedProject = { tables, state };
-    }
+    if (this.#pool.isRunning && this.#loadedProject?.tables === tables && this.#loadedProject.state === state) return;
+    const provides = tables.readProvidesJson();
+    if (hasPaths) await this.#pool.run('setProvidedNames', provides);
+    else await this.#pool.run('setProject', { root: this.root, paths: getPaths(), provides });
+    this.#loadedProject = { tables, state };
+  }
+
+  async #resolve(tables: IndexTables, ids: readonly number[], onProgress: IndexProgressListener): Promise<void> {
     const resolveBatch = (at: number): Promise<LinkedFile[]> =>
       this.#pool.run('link', tables.readLinkRequestsJson(ids.slice(at, at + BATCH_FILES)));
     for (let at = 0, next = resolveBatch(0); at < ids.length; at += BATCH_FILES) {
@@ -91,13 +101,14 @@ export class LinkUpdater {
       const batch = await next;
       next = resolveBatch(at + BATCH_FILES);
       next.catch(() => undefined);
-      tables.write((meta) => {
-        // The listing queries are stored last. If this run ends before that, the next one must resolve everything.
-        meta.resolvedGeneration = -1;
-        tables.saveLinks(batch, meta);
-      });
+      tables.savePartialLinks(batch);
     }
   }
+}
+
+function omitResolved(tables: IndexTables, ids: readonly number[], resolvedPaths: ReadonlySet<string>): number[] {
+  const resolvedIds = new Set(tables.listImporters().flatMap(([id, path]) => (resolvedPaths.has(path) ? id : [])));
+  return ids.filter((id) => !resolvedIds.has(id));
 }
 
 function planLinkUpdate(tables: IndexTables, meta: IndexMeta, getPaths: () => string[]): LinkPlan {

@@ -1,6 +1,7 @@
 import { getErrorCode, getErrorMessage, UserError } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { getParentFolder } from '../base/paths.js';
+import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { inspectPath, isFileEntry } from '../files/entry.js';
 import { readUngatedText } from '../files/read.js';
 import { getLanguageById, getLanguageFamily } from '../languages/detect.js';
@@ -9,7 +10,7 @@ import type { Resolution, Resolver, ResolverProject } from '../languages/languag
 import { createPathLookup, type PathLookup } from '../languages/path-lookup.js';
 import { UNRESOLVED } from '../languages/resolution.js';
 import { EVERY_FOLDER, type ListingQueries, RecordingListing } from './listing-queries.js';
-import type { FileLinks, ImportEdge, ProjectLinks } from './records.js';
+import { type FileLinks, GRAPH_ONLY_HASH, type ImportEdge, type ProjectLinks } from './records.js';
 
 /** A file whose imports are to be resolved. */
 export interface LinkRequest {
@@ -17,15 +18,17 @@ export interface LinkRequest {
   language: string;
   /** `Import[]`, as JSON. */
   imports: string;
+  /** `GRAPH_ONLY_HASH` means that the imports are those of an excerpt. */
+  hash?: string;
 }
 
 /** A file's resolved imports, serialized for storage. */
 export interface LinkedFile {
   path: string;
   /** `FileLinks`, as JSON. */
-  links: string;
-  /** `Resolution[]`, as JSON. */
-  resolutions: string;
+  links: string | null;
+  /** `Resolution[]`, as JSON. Both are null for an excerpt that may lack imports, so the file must be parsed whole. */
+  resolutions: string | null;
   /** Set when the time limit was reached and the remaining imports were left unresolved. */
   failedAfterMs?: number;
 }
@@ -54,16 +57,20 @@ export class Linker {
   constructor(
     private readonly root: string,
     paths: readonly string[],
-    private readonly provided: ReadonlyMap<string, readonly string[]>,
+    public provided: ReadonlyMap<string, readonly string[]>,
   ) {
     this.#listing = createPathLookup(paths);
   }
 
-  async link({ path, language, imports }: LinkRequest): Promise<LinkedFile> {
+  async link({ path, language, imports, hash }: LinkRequest): Promise<LinkedFile> {
     const list = JSON.parse(imports) as Import[];
     const family = this.#getFamilyResolver(language);
     const resolver = await family.resolver;
     family.listing.currentFolder = getParentFolder(path);
+    if (hash === GRAPH_ONLY_HASH && tryOrUndefined(() => resolver.hasAutoImports?.(path) ?? false) !== false) {
+      family.listing.currentFolder = EVERY_FOLDER;
+      return { path, links: null, resolutions: null };
+    }
     const deadline = performance.now() + MAX_MS_PER_FILE;
     let failedAfterMs: number | undefined;
     const resolutions = list.map((imported) => {

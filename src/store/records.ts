@@ -5,10 +5,13 @@ import type { Redaction } from '../secrets/gate.js';
 
 export type FileKind = 'source' | 'test' | 'config' | 'other';
 
+/** The hash of a file that was read only for the import graph. It has no outline yet. */
+export const GRAPH_ONLY_HASH = '';
+
 /** An indexed file's in-memory record: path, hash, summary and resolved imports. Its outline is in `FileFacts`. */
 export interface FileRecord extends FileSummary, FileLinks {
   path: string;
-  /** The hash of the gated text. */
+  /** The hash of the gated text, or `GRAPH_ONLY_HASH`. */
   hash: string;
 }
 
@@ -20,7 +23,7 @@ export interface FileSummary {
   language?: string;
   entry?: string;
   scope?: string;
-  /** The names of the first few types that the file exports. */
+  /** The names of the first types that the file exports. */
   types?: string[];
   partial?: boolean;
   generated?: boolean;

@@ -5,16 +5,17 @@ import { hashContent } from '../base/hash.js';
 import { LIMITS } from '../base/limits.js';
 import { TIMING } from '../base/timing.js';
 import { computeStamp, getMsUntilStampIsStable } from '../files/entry.js';
+import { readUnredactedText } from '../files/read.js';
 import { detectLanguage, getLanguageById } from '../languages/detect.js';
-import { type CodeSymbol, isSearchableKind, isTypeKind } from '../languages/facts.js';
 import type { Language } from '../languages/language.js';
-import { countLines, type ParsedFile, parseFile } from '../languages/parse.js';
-import { listTopLevelSymbols } from '../languages/symbols.js';
-import type { Redaction } from '../secrets/gate.js';
+import { countLines, type ParsedFile, parseFile, parseFileExcerpt } from '../languages/parse.js';
+import { listExportedTypes } from '../languages/symbols.js';
+import { listUsedTypeNames } from '../languages/used-types.js';
+import { applySecretsGate, type Redaction } from '../secrets/gate.js';
 import { getFileKind } from './file-kind.js';
 import { readIndexedText } from './indexed-text.js';
-import { packOutline } from './packing.js';
-import type { FileSummary } from './records.js';
+import { type FileSummary, GRAPH_ONLY_HASH } from './records.js';
+import { type StoredImports, type StoredOutline, serializeImports, serializeOutline } from './stored-facts.js';
 import { extractFileTerms, type FileTerms } from './text/terms.js';
 
 /** A file for a worker to read and parse. */
@@ -28,6 +29,8 @@ export interface ScanRequest {
   previousCrash?: { reason: string; costMs: number };
   /** Also tokenize the text, which saves the text index a second read. */
   withTerms?: boolean;
+  /** Read only what the import graph needs, if that is faster. The result then has `GRAPH_ONLY_HASH`. */
+  graphOnly?: boolean;
   /** Gated text to parse in place of the file's own, such as an older version. */
   text?: string;
 }
@@ -40,33 +43,22 @@ export interface ScannedFile {
   hash: string;
   /** Absent when the text is unchanged. */
   summary?: FileSummary;
-  parsed?: StoredFacts;
+  imports?: StoredImports;
+  outline?: StoredOutline;
   terms?: FileTerms;
   /** Set after a failure that may be transient: how long the try took. */
   failedAfterMs?: number;
 }
 
-/** A file's outline, imports and declared and mentioned names, serialized by the worker to spare the writing thread. */
-export interface StoredFacts {
-  /** Compressed by `packOutline`. */
-  outline: Uint8Array;
-  imports: string;
-  provides: string;
-  /** A hash of the imports without their line numbers. They are resolved again only when it changes. */
-  importsKey: string;
-  /** The declared names, one per line. */
-  declared: string;
-  /** The names that are used, imported, exported or extended, separated by spaces. */
-  mentioned: string;
-}
-
-const MAX_SUMMARY_TYPES = 6;
+const MAX_SUMMARY_TYPES = 40;
 const TRANSIENT_READ_ERROR = /^unreadable: (?!permission)/;
 
 /** Reads, hashes and, if it changed, parses one file into the summary, facts and terms to index. Runs in a worker. */
 export async function scanFile(root: string, request: ScanRequest): Promise<ScannedFile> {
   const { path, knownHash, trusted, withTerms, text } = request;
   const stamp = text === undefined ? await readStableStamp(`${root}/${path}`) : '';
+  const forGraph = request.graphOnly && !request.previousCrash && (await scanForGraph(root, path));
+  if (forGraph) return { path, stamp, hash: GRAPH_ONLY_HASH, ...forGraph };
   const { read, hash, totalLines } =
     text === undefined
       ? readIndexedText(root, path, trusted)
@@ -76,12 +68,42 @@ export async function scanFile(root: string, request: ScanRequest): Promise<Scan
     const summary = { kind: getFileKind(path, undefined), loc: 0, problem: read.problem };
     return { path, stamp, hash, summary, failedAfterMs: TRANSIENT_READ_ERROR.test(read.problem) ? 0 : undefined };
   }
-  const { summary, parsed, failedAfterMs } = await analyzeText(request, read, totalLines);
-  const terms = withTerms && summary.loc > 0 ? extractFileTerms(path, read.text, parsed?.declared) : undefined;
-  return { path, stamp, hash, summary, parsed, terms, failedAfterMs };
+  const { summary, imports, outline, failedAfterMs } = await analyzeText(request, read, totalLines);
+  const terms = withTerms && summary.loc > 0 ? extractFileTerms(path, read.text, outline?.declared) : undefined;
+  return { path, stamp, hash, summary, imports, outline, terms, failedAfterMs };
 }
 
-type TextAnalysis = Pick<ScannedFile, 'parsed' | 'failedAfterMs'> & { summary: FileSummary };
+type TextAnalysis = Pick<ScannedFile, 'imports' | 'outline' | 'failedAfterMs'> & { summary: FileSummary };
+
+/** Returns a file's summary and imports without gating, hashing and parsing all of it, or undefined if it cannot. */
+async function scanForGraph(root: string, path: string): Promise<TextAnalysis | undefined> {
+  const languageByName = detectLanguage(path);
+  if (languageByName && !languageByName.loadExcerptParser) return undefined;
+  const read = readUnredactedText(root, path);
+  if ('problem' in read || read.text.length > LIMITS.parseBytes) return undefined;
+  const { text } = read;
+  const language = detectLanguage(path, text);
+  const loc = countLines(text);
+  if (!language) return { summary: { kind: getFileKind(path, undefined), loc } };
+  const parsed = await parseFileExcerpt(language, path, text);
+  const getGatedText = (): string => {
+    const gated = applySecretsGate(path, text);
+    return 'text' in gated ? gated.text : '';
+  };
+  return parsed && analyzeForGraph(path, getGatedText, loc, parsed);
+}
+
+function analyzeForGraph(path: string, getText: () => string, loc: number, parsed: ParsedFile): TextAnalysis {
+  const { language, entry, scope, partial, generated, symbols } = parsed;
+  const kind = getFileKind(path, getLanguageById(language));
+  const types = listExportedTypes(symbols)
+    .slice(0, MAX_SUMMARY_TYPES)
+    .map(({ name }) => name);
+  return {
+    summary: { kind, loc, language, entry, scope, partial, generated, types: types.length > 0 ? types : undefined },
+    imports: serializeImports(parsed, kind === 'source' ? listUsedTypeNames(parsed, getText) : []),
+  };
+}
 
 async function analyzeText(
   { path, previousCrash }: ScanRequest,
@@ -106,18 +128,8 @@ async function analyzeText(
   const started = performance.now();
   try {
     const parsed = await parseFile(language, path, text);
-    const { imports, provides = [], ...outline } = parsed;
-    return {
-      summary: { ...summary, ...summarizeParsedFile(path, parsed) },
-      parsed: {
-        outline: packOutline({ ...outline, redactions, guessedEncoding }),
-        imports: JSON.stringify(imports),
-        provides: JSON.stringify(provides),
-        importsKey: hashContent(JSON.stringify([parsed.language, imports.map(({ line: _line, ...rest }) => rest)])),
-        declared: [...collectDeclaredNames(parsed.symbols, new Set())].join('\n'),
-        mentioned: [...collectMentionedNames(parsed)].join(' '),
-      },
-    };
+    const outline = serializeOutline({ ...parsed, redactions, guessedEncoding });
+    return { ...analyzeForGraph(path, () => text, summary.loc, parsed), outline };
   } catch (error) {
     // A WebAssembly trap may have corrupted the parser's memory, so the whole worker must be replaced.
     if (error instanceof Error && error.name === 'RuntimeError') throw error;
@@ -132,35 +144,6 @@ async function assertParserLoads(language: Language): Promise<void> {
     const cause = getErrorMessage(error).split('\n')[0];
     throw new UserError(`The ${language.id} parser cannot be loaded (${cause}). Reinstall codebase-tui.`);
   });
-}
-
-function summarizeParsedFile(path: string, parsed: ParsedFile): Partial<FileSummary> {
-  const { language, entry, scope, partial, generated, symbols } = parsed;
-  const types = listTopLevelSymbols(symbols)
-    .filter((symbol) => symbol.exported && isTypeKind(symbol.kind))
-    .slice(0, MAX_SUMMARY_TYPES)
-    .map(({ name }) => name);
-  const kind = getFileKind(path, getLanguageById(language));
-  return { language, kind, entry, scope, partial, generated, types: types.length > 0 ? types : undefined };
-}
-
-function collectDeclaredNames(symbols: readonly CodeSymbol[], names: Set<string>): Set<string> {
-  for (const { name, kind, children } of symbols)
-    collectDeclaredNames(children, isSearchableKind(kind) ? names.add(name) : names);
-  return names;
-}
-
-function collectMentionedNames({ references, imports, exports = [], symbols }: ParsedFile): Set<string> {
-  const names = new Set<string>();
-  for (const { name } of references) names.add(name);
-  for (const { bindings } of imports) for (const { imported, local } of bindings) names.add(imported).add(local);
-  for (const { name, local } of exports) names.add(name).add(local);
-  const addSupertypes = ({ supertypes = [], owner, children }: CodeSymbol): void => {
-    for (const name of owner ? [owner, ...supertypes] : supertypes) names.add(name);
-    children.forEach(addSupertypes);
-  };
-  symbols.forEach(addSupertypes);
-  return names;
 }
 
 /** Returns a stamp taken after the clock tick of the file's last write, or an empty string if there is none yet. */

@@ -24,8 +24,8 @@ export async function scanFilesInPool(pool: WorkerPool, root: string, requests: 
 
 /** Parses one file in a worker and returns its outline, without storing it. */
 export async function parseOutlineInPool(pool: WorkerPool, root: string, request: ScanRequest): Promise<OutlineResult> {
-  const [{ parsed, summary } = {}] = await scanFilesInPool(pool, root, [request]);
-  return parsed
-    ? Object.assign(unpackOutline(parsed.outline), { imports: JSON.parse(parsed.imports) })
+  const [{ outline, imports, summary } = {}] = await scanFilesInPool(pool, root, [request]);
+  return outline && imports
+    ? Object.assign(unpackOutline(outline.packed), { imports: JSON.parse(imports.list) })
     : { problem: summary?.problem };
 }

@@ -2,11 +2,22 @@ import { readFileSync } from 'node:fs';
 import { LIMITS } from '../base/limits.js';
 import { getDistPath } from '../base/package-files.js';
 import type { Database, SqlValue } from '../files/sqlite.js';
+import type { Import } from '../languages/facts.js';
+import type { Resolution } from '../languages/language.js';
+import { UNRESOLVED } from '../languages/resolution.js';
 import type { LinkedFile } from './linker.js';
 import { unpackOutline } from './packing.js';
-import type { FileFacts, FileLinks, FileRecord, FileSummary, ProjectLinks } from './records.js';
+import {
+  type FileFacts,
+  type FileLinks,
+  type FileRecord,
+  type FileSummary,
+  GRAPH_ONLY_HASH,
+  type ProjectLinks,
+} from './records.js';
 import { type RetryStates, scheduleRetry } from './retry-state.js';
-import type { ScannedFile, StoredFacts } from './scan-file.js';
+import type { ScannedFile } from './scan-file.js';
+import type { StoredImports, StoredOutline } from './stored-facts.js';
 
 /**
  * `files` has few columns, since every command compares all its stamps with the disk. `revision` orders the writes,
@@ -16,8 +27,9 @@ const SCHEMA = `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
   CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL, hash TEXT NOT NULL, revision INTEGER NOT NULL);
   CREATE INDEX files_by_revision ON files (revision);
+  CREATE INDEX files_graph_only ON files (id) WHERE hash = '${GRAPH_ONLY_HASH}';
   CREATE TABLE records (id INTEGER PRIMARY KEY, summary TEXT NOT NULL, links TEXT);
-  CREATE TABLE imports (id INTEGER PRIMARY KEY, language TEXT NOT NULL, key TEXT NOT NULL, provides TEXT NOT NULL, list TEXT NOT NULL, resolutions TEXT);
+  CREATE TABLE imports (id INTEGER PRIMARY KEY, language TEXT NOT NULL, key TEXT NOT NULL, provides TEXT NOT NULL, used_types TEXT NOT NULL, list TEXT NOT NULL, resolutions TEXT);
   CREATE INDEX imports_unlinked ON imports (id) WHERE resolutions IS NULL;
   CREATE TABLE listing_queries (family TEXT NOT NULL, folder TEXT NOT NULL, queries TEXT NOT NULL, PRIMARY KEY (folder, family));
   CREATE TABLE outlines (id INTEGER PRIMARY KEY, declared TEXT NOT NULL, outline BLOB NOT NULL);
@@ -29,7 +41,7 @@ export const NO_PROJECT_LINKS: ProjectLinks = { entryPoints: {}, warnings: [], m
 const NO_LINKS: FileLinks = { edges: [], unresolved: [] };
 const PAGE_ROWS = 4000;
 /** With more changed paths than this, finding the affected imports costs about as much as resolving all. */
-const MAX_TRACKED_PATH_CHANGES = 100;
+export const MAX_TRACKED_PATH_CHANGES = 100;
 
 /** The index's stored state: revision counters, changed paths that await import resolution, and files to retry. */
 export interface IndexMeta {
@@ -131,8 +143,24 @@ export class IndexTables {
       path,
     );
     if (!row || (hash !== undefined && row.hash !== hash)) return undefined;
-    const links = { imports: JSON.parse(row.list), resolutions: JSON.parse(row.resolutions ?? '[]') };
-    return Object.assign(unpackOutline(row.outline), links);
+    const imports: Import[] = JSON.parse(row.list);
+    const stored: Resolution[] | null = JSON.parse(row.resolutions ?? 'null');
+    // Resolutions that were stored for an excerpt lack the undeclared names, none of which resolves.
+    const resolutions = stored ? imports.map((_, at) => stored[at] ?? UNRESOLVED) : [];
+    return Object.assign(unpackOutline(row.outline), { imports, resolutions });
+  }
+
+  /** Returns each parsed file with the names that may be other files' types, separated by spaces. */
+  readUsedTypes(paths: readonly string[]): [path: string, names: string][] {
+    const sql = `SELECT json_group_array(json_array(path, used_types))
+                 FROM files JOIN imports USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
+    return this.#selectList(sql, JSON.stringify(paths));
+  }
+
+  /** Lists the files that were read only for the graph: all of them, or those whose imports are not resolved. */
+  listGraphOnlyPaths(scope: 'all' | 'unlinked'): string[] {
+    const filter = scope === 'all' ? '' : 'AND id IN (SELECT id FROM imports WHERE resolutions IS NULL)';
+    return this.#selectList(`SELECT json_group_array(path) FROM files WHERE hash = '${GRAPH_ONLY_HASH}' ${filter}`);
   }
 
   /** Returns each file with the names that it declares, one per line, cut off at `maxLength` characters. */
@@ -153,9 +181,10 @@ export class IndexTables {
     return this.#selectList(sql, words.map((word) => `${column}:"${word}"`).join(' AND '));
   }
 
-  saveFile({ path, stamp, hash, summary, parsed, failedAfterMs }: ScannedFile, meta: IndexMeta): void {
+  saveFile({ path, stamp, hash, summary, imports, outline, failedAfterMs }: ScannedFile, meta: IndexMeta): void {
     if (failedAfterMs !== undefined) meta.retries = scheduleRetry(meta.retries, path, failedAfterMs);
-    const existingId = this.#findFileId(path);
+    const existing = this.database.get<{ id: number; hash: string }>('SELECT id, hash FROM files WHERE path = ?', path);
+    const existingId = existing?.id;
     const insertFile = 'INSERT INTO files (path, stamp, hash, revision) VALUES (?, ?, ?, ?)';
     const updateFile = 'UPDATE files SET stamp = ?, hash = ?, revision = ? WHERE id = ?';
     const id = existingId ?? this.database.run(insertFile, path, stamp, hash, meta.revision);
@@ -167,12 +196,14 @@ export class IndexTables {
     this.database.run(saveRecord, id, JSON.stringify(summary));
     if (existingId !== undefined) {
       const before = this.database.get<{ provides: string }>('SELECT provides FROM imports WHERE id = ?', id);
-      if (before?.provides !== parsed?.provides) recordListingChange(path, meta);
-      this.database.run('DELETE FROM names WHERE rowid = ?', id);
+      if (before?.provides !== imports?.provides) recordListingChange(path, meta);
+      for (const table of ['names', 'outlines']) this.database.run(`DELETE FROM ${table} WHERE rowid = ?`, id);
     }
-    if (parsed) this.#saveFacts(id, summary.language as string, parsed);
+    if (outline) this.#saveOutline(id, outline);
+    if (imports)
+      this.#saveImports(id, summary.language as string, imports, getReusableKey(imports.key, existing?.hash, hash));
     else if (existingId !== undefined) {
-      for (const table of ['imports', 'outlines']) this.database.run(`DELETE FROM ${table} WHERE id = ?`, id);
+      this.database.run('DELETE FROM imports WHERE id = ?', id);
       this.database.run('UPDATE records SET links = NULL WHERE id = ?', id);
     }
   }
@@ -204,7 +235,7 @@ export class IndexTables {
 
   /** Returns a `LinkRequest` for each file, as JSON that can go to the worker unparsed. */
   readLinkRequestsJson(ids: readonly number[]): string {
-    const sql = `SELECT json_group_array(json_object('path', path, 'language', language, 'imports', list)) AS json
+    const sql = `SELECT json_group_array(json_object('path', path, 'language', language, 'imports', list, 'hash', hash)) AS json
                  FROM files JOIN imports USING (id) WHERE id IN (SELECT value FROM json_each(?))`;
     return this.database.get<{ json: string }>(sql, JSON.stringify(ids))?.json ?? '[]';
   }
@@ -216,8 +247,16 @@ export class IndexTables {
     return this.database.get<{ json: string }>(sql)?.json ?? '[]';
   }
 
+  /** Saves a batch of links. The listing queries are stored last, so a run that ends before that must be done again. */
+  savePartialLinks(linked: readonly LinkedFile[]): void {
+    this.write((meta) => {
+      meta.resolvedGeneration = -1;
+      this.#saveLinks(linked, meta);
+    });
+  }
+
   /** Writes only the rows that differ, so that a new file does not rewrite the whole index. */
-  saveLinks(linked: readonly LinkedFile[], meta: IndexMeta): void {
+  #saveLinks(linked: readonly LinkedFile[], meta: IndexMeta): void {
     for (const { path, failedAfterMs } of linked)
       if (failedAfterMs) meta.retries = scheduleRetry(meta.retries, path, failedAfterMs);
     const batch = JSON.stringify(linked.map(({ path, links, resolutions }) => [path, links, resolutions]));
@@ -235,17 +274,25 @@ export class IndexTables {
     }
   }
 
-  #saveFacts(id: number, language: string, facts: StoredFacts): void {
-    const { importsKey, provides, imports, declared, mentioned, outline } = facts;
+  /** The stored resolutions are kept if they were made for `reusableKey`. */
+  #saveImports(id: number, language: string, imports: StoredImports, reusableKey: string): void {
+    const { key, provides, usedTypes, list } = imports;
     this.database.run(
-      `INSERT INTO imports (id, language, key, provides, list) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-       resolutions = iif(key = excluded.key, resolutions, NULL), language = excluded.language, key = excluded.key,
-       provides = excluded.provides, list = excluded.list`,
-      ...[id, language, importsKey, provides, imports],
+      `INSERT INTO imports (id, language, key, provides, used_types, list) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+       resolutions = iif(key = ?, resolutions, NULL), language = excluded.language, key = excluded.key,
+       provides = excluded.provides, used_types = excluded.used_types, list = excluded.list`,
+      ...[id, language, key, provides, usedTypes, list, reusableKey],
     );
-    const insertOutline = 'INSERT OR REPLACE INTO outlines (id, declared, outline) VALUES (?, ?, ?)';
+  }
+
+  #saveOutline(id: number, { packed, declared, mentioned }: StoredOutline): void {
     const insertNames = 'INSERT INTO names (rowid, declared, mentioned) VALUES (CAST(? AS INTEGER), ?, ?)';
-    this.database.run(insertOutline, id, declared, Buffer.from(outline));
+    this.database.run(
+      'INSERT INTO outlines (id, declared, outline) VALUES (?, ?, ?)',
+      id,
+      declared,
+      Buffer.from(packed),
+    );
     this.database.run(insertNames, id, declared, mentioned);
   }
 
@@ -265,6 +312,13 @@ export class IndexTables {
   #writeMetaValue(key: string, value: unknown): void {
     this.database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
   }
+}
+
+/** Returns the imports key whose stored resolutions are still valid when a file's hash changes. */
+function getReusableKey(key: string, oldHash: string | undefined, newHash: string): string {
+  // An excerpt is always resolved, since that is how the resolver finds that the whole file is needed.
+  if (newHash === GRAPH_ONLY_HASH) return '';
+  return oldHash === GRAPH_ONLY_HASH ? (key.split(' ')[0] as string) : key;
 }
 
 function recordListingChange(path: string, meta: IndexMeta): void {

@@ -14,7 +14,7 @@ import { formatIdentityFailure } from '../identity/read.js';
 import { CodeIndex } from '../store/code-index.js';
 import type { IndexProgress } from '../store/records.js';
 import { FileReader } from './file-reader.js';
-import { IndexUpdater } from './index-updater.js';
+import { type IndexExtent, IndexUpdater } from './index-updater.js';
 import { ProjectScanner } from './project-scanner.js';
 import type { ProjectEvents, ProjectWatcher } from './watcher.js';
 
@@ -97,22 +97,22 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
 
   /**
    * Runs a query on the index, and is the only way to do so: a damaged index is rebuilt and the query is retried.
-   * `sync` says what to bring in sync with the disk first. `files` and `nothing` do not wait for indexing.
+   * `sync` says what to bring in sync with the disk first. `graph` does not wait for outlines, and `files` and `nothing` do not wait for indexing.
    */
   async withIndex<Result>(
     query: (index: CodeIndex) => Result | Promise<Result>,
-    sync: 'index' | 'files' | 'nothing' = 'index',
+    sync: IndexExtent | 'files' | 'nothing' = 'index',
   ): Promise<Result> {
-    if (sync !== 'nothing') await (sync === 'index' ? this.refresh() : this.scan());
+    if (sync !== 'nothing') await (sync === 'files' ? this.scan() : this.refresh({ extent: sync }));
     return this.index.runWithRecovery(() => query(this.index));
   }
 
   /** Brings the files and the index in sync with the disk. `force` rebuilds the index from scratch. */
-  async refresh({ force = false } = {}): Promise<void> {
+  async refresh({ force = false, extent = 'index' }: { force?: boolean; extent?: IndexExtent } = {}): Promise<void> {
     // Loads SQLite while git is listing the files.
     setImmediate(preloadSqliteBinding);
     await (this.#watcher && force ? this.rescan() : this.scan());
-    await this.updateIndex(force);
+    await this.#indexUpdater.update(extent, force);
   }
 
   /** Syncs the config, listing and identity files with the disk. Every answer starts with this. */
@@ -142,12 +142,12 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
 
   /** Brings the index in sync with the current listing, without scanning the disk. */
   updateIndex(force: boolean = false): Promise<void> {
-    return this.#indexUpdater.update(force);
+    return this.#indexUpdater.update('index', force);
   }
 
   /** Updates the index, but returns false once indexing has been running for `ms`. Throws if the update fails. */
-  waitForIndex(ms: number): Promise<boolean> {
-    return this.#indexUpdater.updateWithin(ms);
+  waitForIndex(ms: number, extent: IndexExtent = 'index'): Promise<boolean> {
+    return this.#indexUpdater.updateWithin(ms, extent);
   }
 
   /** Keeps the project in sync with the disk until `close`. It does not wait for the first index. */
@@ -155,6 +155,7 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
     const { ProjectWatcher } = await import('./watcher.js');
     if (this.#watcher || this.#isClosed) return;
     const { graph, log } = this.options;
+    if (graph !== false) this.index.planGraphUpdate();
     this.#watcher = new ProjectWatcher(this.#scanner, graph === false ? undefined : this.#indexUpdater, log);
     for (const event of ['change', 'disk', 'indexed'] as const) this.#watcher.on(event, () => this.emit(event));
     await this.#watcher.start();

@@ -208,6 +208,8 @@ export class ProjectWatcher extends EventEmitter<ProjectEvents> {
     const { indexUpdater } = this;
     if (this.#phase === 'closed') return;
     if (indexUpdater) {
+      if (!indexUpdater.index.hasGraph)
+        this.#runInBackground(indexUpdater.update('graph').then(() => this.emit('indexed')));
       const updated = indexUpdater.update();
       void Promise.allSettled([updated]).then(([{ status }]) => (this.#indexFailed = status === 'rejected'));
       const indexed = updated.then(() => (this.#warmUp ??= indexUpdater.index.warmUp()));

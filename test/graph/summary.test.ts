@@ -62,3 +62,21 @@ test('every programming language is counted, and the unanalyzed ones are named',
     /4 lines of code: zig 2, lua 1, python 1\n.*\nUnsupported.*: zig\nOutlines only.*: lua\n/,
   );
 });
+
+test("a script's key types count the files that import them by name, through a barrel or as a member", async () => {
+  const { workspace, project } = await openProject({
+    'src/shop/types.ts': 'export class Bag {}\nexport interface Cart {}\nexport type Till = 1;\n',
+    'src/shop/index.ts': "export * from './types';\n",
+    'src/a.ts': "import type { Till as Desk } from './shop/types';\n",
+    'src/b.ts': "import { type Cart, type Till } from './shop';\n",
+    'src/c.ts': "import * as shop from './shop';\nlet till: shop.Till;\n",
+    ...createFiles(4, (n) => [`src/other${n}.ts`, "import { Bag } from 'library';\n"]),
+    ...createFiles(4, (n) => [`src/a${n}.test.ts`, "import { Bag } from './shop';\n"]),
+  });
+  const listKeyTypes = async () => (await workspace.graph.summary()).types.map(({ name }) => name);
+  expect(await listKeyTypes()).toEqual(['Till', 'Cart', 'Bag']);
+  project.write(createFiles(6, (n) => [`src/new${n}.ts`, "import { Box } from './shop';\n"]));
+  expect(await listKeyTypes()).toEqual(['Till', 'Cart', 'Bag']);
+  project.write({ 'src/shop/types.ts': 'export class Box {}\nexport interface Cart {}\nexport type Till = 1;\n' });
+  expect(await listKeyTypes()).toEqual(['Box', 'Till', 'Cart']);
+});

@@ -9,6 +9,8 @@ export const markdown: Language = {
   isProse: true,
   problems: {},
   loadParser: async () => (await import('./parser.js')).parseMarkdown,
+  // Nothing in it imports or exports.
+  loadExcerptParser: async () => () => ({ excerpt: '', facts: { symbols: [], imports: [], references: [] } }),
 };
 
 /** Markdown with JSX. Its imports are resolved like TypeScript's. */
@@ -20,5 +22,6 @@ export const mdx: Language = {
   conventions: typescript.conventions,
   hasUnparsedFunctionReferences: true,
   loadParser: async () => (await import('./mdx.js')).parseMdx,
+  loadExcerptParser: undefined,
   loadResolver: typescript.loadResolver,
 };

@@ -17,6 +17,7 @@ export function defineComponentLanguage(id: string, expressionPattern: RegExp): 
       const { parseComponent } = await import('./parser/component.js');
       return (text) => parseComponent(text, expressionPattern);
     },
+    resolvesByPathsAlone: true,
     loadResolver: typescript.loadResolver,
   };
 }

@@ -15,6 +15,8 @@ export const typescript: Language = {
   conventions: { chainedConstructors: true, structural: 'loose' },
   problems: SCRIPT_PROBLEM_RULES,
   loadParser: async () => (await import('./parser/parse.js')).parseScript,
+  loadExcerptParser: async () => (await import('./parser/parse.js')).parseScriptExcerpt,
+  resolvesByPathsAlone: true,
   preloadResolver: async () => void (await import('./resolver/compiler.js')).loadCompiler(),
   loadResolver: async () => (await import('./resolver/resolver.js')).createTypeScriptResolver,
 };

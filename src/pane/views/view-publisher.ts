@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getErrorMessage } from '../../base/errors.js';
 import { SerialTask } from '../../base/serial-task.js';
+import { getImportGraph } from '../../graph/queries.js';
 import type { IdentityFile } from '../../identity/manager.js';
 import { buildAgentView } from '../agent/agent-view.js';
 import { buildChangesView } from '../changes/changes-view.js';
@@ -158,8 +159,8 @@ export class ViewPublisher {
     // During indexing the graph is a mix of old and new, so keep showing the old one.
     if (mode === 'select' || (project.index.progress && this.#publishedView.graph)) return;
     const buildView = (): PanelView | undefined => {
-      const graph = this.model.getImportGraph();
-      return graph && buildGraphView(graph, project.index.warnings.length);
+      const { index } = project;
+      return index.hasGraph ? buildGraphView(getImportGraph(index), index.warnings.length) : undefined;
     };
     this.#cachedGraphView ??= project.withIndex(buildView, 'nothing').catch(() => undefined);
     const view = (await this.#cachedGraphView) ?? buildGraphPlaceholder(project);

@@ -104,7 +104,7 @@ async function resolveImports(
     for (const { path, resolutions } of await pool.run('link', JSON.stringify(requests)))
       facts.set(path, {
         ...(toResolve.get(path) as IndexedOutline),
-        resolutions: JSON.parse(resolutions) as Resolution[],
+        resolutions: JSON.parse(resolutions ?? '[]') as Resolution[],
       });
   } finally {
     await pool.close();

@@ -11,12 +11,11 @@ export interface FileReference {
   form: 'path' | 'glob';
 }
 
-/** Whether a script may name files in calls: it contains a word such as `import.meta` or `__dirname`. */
-export function canReferenceFiles(text: string): boolean {
-  return ['import.meta', '__dirname', 'require.', 'Worker(', 'importScripts(', 'serviceWorker', 'fork('].some((word) =>
-    text.includes(word),
+/** Each call or decorator that is recognized here has a word that ends in `import`, `require` or one of these. */
+export const FILE_REFERENCE_WORDS: readonly string[] =
+  '__dirname Worker importScripts fork templateUrls? styleUrls? setPageLayout resolveComponent definePageMeta'.split(
+    ' ',
   );
-}
 
 /** Returns the files that a call names, as in `new URL('./a.js', import.meta.url)` or `join(__dirname, 'a.js')`. */
 export function getFileReference(call: CallExpression | NewExpression): FileReference | undefined {
@@ -34,7 +33,7 @@ export function getFileReference(call: CallExpression | NewExpression): FileRefe
     case 'fork':
       return literalPath?.startsWith('.') ? toPathReference(literalPath) : undefined;
     case 'register':
-      return literalPath?.startsWith('.') && getNameChain(callee)?.includes('serviceWorker')
+      return literalPath?.startsWith('.') && getNameChain(callee)?.endsWith('serviceWorker.register')
         ? toPathReference(literalPath)
         : undefined;
     case 'join':

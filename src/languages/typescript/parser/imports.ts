@@ -1,13 +1,7 @@
 import type { CallExpression, Comment, ImportDeclaration, NewExpression, Node, Program } from 'oxc-parser';
 import { truncate } from '../../../base/format.js';
 import type { Import, ImportBinding, ImportKind } from '../../facts.js';
-import {
-  canReferenceFiles,
-  getComponentFiles,
-  getFileReference,
-  getNamedPageParts,
-  templateToGlob,
-} from './file-references.js';
+import { getComponentFiles, getFileReference, getNamedPageParts, templateToGlob } from './file-references.js';
 import {
   getCommonJsExportName,
   getKeyName,
@@ -20,6 +14,10 @@ import {
 import type { ScriptDialect } from './oxc.js';
 import type { ScriptSource } from './source.js';
 import { getAmdDependencies } from './wrappers.js';
+
+/** Matches in each import, in code or in a comment, unless it is a top-level statement or names a file by its path. */
+export const IMPORT_PATTERN: string =
+  /(?:import|require(?:js)?|define)(?:\s*[^\w\s]| as\b| satisfies\b)|@import|<reference/.source;
 
 const MAX_COMPUTED_LENGTH = 120;
 const REFERENCE_PATH = /^\/\s*<reference\s+path\s*=\s*['"]([^'"]+)/;
@@ -34,7 +32,6 @@ export class ImportCollector {
   /** The bindings and re-exports of `require` and `import()` calls that the walk has not reached yet. */
   private readonly pendingBindings = new Map<Node, Pick<Import, 'bindings' | 'reexport'>>();
   private readonly isModule: boolean;
-  private readonly canReferenceFiles: boolean;
 
   constructor(
     private readonly source: ScriptSource,
@@ -42,7 +39,6 @@ export class ImportCollector {
     private readonly dialect: ScriptDialect,
   ) {
     this.isModule = isEsModule(program.body);
-    this.canReferenceFiles = canReferenceFiles(source.text);
     for (const comment of source.comments) {
       const path = comment.type === 'Line' ? REFERENCE_PATH.exec(comment.value)?.[1] : undefined;
       if (path) this.add(path, 'type', comment, [], { form: 'reference' });
@@ -103,7 +99,7 @@ export class ImportCollector {
 
   /** Adds the files that a call names. A path is implicit, because it may name a folder or build output. */
   addFileReference(call: CallExpression | NewExpression): void {
-    const { specifier, form } = (this.canReferenceFiles && getFileReference(call)) || {};
+    const { specifier, form } = getFileReference(call) ?? {};
     if (specifier !== undefined) this.add(specifier, 'dynamic', call, [], { form, implicit: form === 'path' });
   }
 

@@ -5,25 +5,34 @@ import { getKeyName, getNameChain, getStringValue, isFunctionExpression } from '
 import type { ScriptSource } from './source.js';
 import { summarizeExpression } from './values.js';
 
-const ROUTE_TARGET = /^(?:[cC]omponent|element|lazy|loadComponent|loadChildren|redirect(?:To)?|handler)$/;
+const ROUTE_TARGET_KEY = '(?:[cC]omponent|element|lazy|loadComponent|loadChildren|redirect(?:To)?|handler)';
+const ROUTE_TARGET = new RegExp(`^${ROUTE_TARGET_KEY}$`);
+/** The start of a call whose first argument may be a route's path, or is hidden behind a comment or an escape. */
+const PATH_ARGUMENT = /\(\s*(?:\/[/*]|['"`](?:(?:[A-Z]+ |\$\{[\w.]+\})?(?:\/|\\[/ux])|\*?['"`]))/;
+
+/** Returns patterns, of which at least one matches inside each call, object or element of `text` that is a route. */
+export function listRoutePatterns(text: string): string[] {
+  return [PATH_ARGUMENT.source, 'Route\\b', ...(hasPathKey(text) ? [`${ROUTE_TARGET_KEY}\\s*[:,}(</]`] : [])];
+}
+
+function hasPathKey(text: string): boolean {
+  return text.includes('path:') || text.includes('url:');
+}
 
 /** Collects a script's routes and tests. The tree walk passes in each candidate node, outer ones first. */
 export class LabelCollector {
   readonly collected: CodeSymbol[] = [];
-  private readonly hasBareRoutes: boolean;
+  private hasBareRoutes: boolean | undefined;
   private readonly hasPaths: boolean;
 
-  /** Searches the text once, so that in most files calls and objects need no closer inspection. */
+  /** Searches the text once, so that in most files objects need no closer inspection. */
   constructor(private readonly source: ScriptSource) {
-    this.hasBareRoutes = source.text.includes('.route(');
-    this.hasPaths = source.text.includes('path:') || source.text.includes('url:');
+    this.hasPaths = hasPathKey(source.wholeText);
   }
 
   addCall(call: CallExpression, isStatement: boolean): void {
-    // Only a mount such as `route('/a')` has no argument after its path.
-    if (call.arguments.length < 2 && !this.hasBareRoutes) return;
     const first = call.arguments[0];
-    if (first && call.callee.type === 'Identifier' && call.callee.name === 'describe')
+    if (first && call.arguments.length > 1 && call.callee.type === 'Identifier' && call.callee.name === 'describe')
       this.addSuiteNamedByCode(call, first);
     if (first?.type !== 'Literal' && first?.type !== 'TemplateLiteral') return;
     // The result of `it.each(table)` is called again, with the title.
@@ -34,7 +43,12 @@ export class LabelCollector {
     const method = getKeyName(member?.property ?? callee, member?.computed) ?? '';
     const { receiver, isChained } = member ? findChainReceiver(member.object) : { receiver: '', isChained: false };
     if (!canBeLabelCall(method, receiver)) return;
-    const { text } = this.source;
+    const { text, wholeText } = this.source;
+    // Only a mount such as `route('/a')` has no argument after its path.
+    if (call.arguments.length < 2) {
+      this.hasBareRoutes ??= wholeText.includes('.route(');
+      if (!this.hasBareRoutes) return;
+    }
     const rest = call.arguments.slice(1);
     const title = getStringValue(first) ?? text.slice(first.start + 1, first.end - 1);
     const handler = rest.some(isInlineHandler) ? 'inline' : rest.length > 0 ? 'named' : 'none';

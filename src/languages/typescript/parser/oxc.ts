@@ -14,6 +14,22 @@ export interface ScriptSyntaxTree {
   hasErrors: boolean;
 }
 
+/** A node that is read from oxc's own memory on access. Its types and fields are those of oxc's Rust tree. */
+export interface LazyNode extends Oxc.Span {
+  type: string;
+  body?: LazyNode | Iterable<LazyNode> | null;
+  declaration?: LazyNode;
+  declarations?: Iterable<{ id: { type: string; name: string } }>;
+  id?: { name: string } | null;
+  toJSON(): object;
+}
+
+interface LazyParseResult {
+  program: { body: Iterable<LazyNode> };
+  errors: { length: number };
+  dispose(): void;
+}
+
 const oxc = loadDependency<typeof Oxc>('oxc-parser');
 
 /** Maps each oxc node type to the properties that hold its children. */
@@ -36,6 +52,25 @@ export function parseScriptSyntax(text: string, dialect: ScriptDialect): ScriptS
   } catch (error) {
     if (isStackOverflow(error)) return undefined;
     throw error;
+  }
+}
+
+/**
+ * Parses a script without converting its tree to objects, and passes its statements to `read`. The nodes are valid only
+ * during that call. Returns undefined if the script has syntax errors, or if this system has no raw transfer.
+ */
+export function readLazyTree<Result>(
+  text: string,
+  lang: ScriptDialect,
+  read: (statements: Iterable<LazyNode>) => Result,
+): Result | undefined {
+  if (!rawTransfer || canOverflowStack(text)) return undefined;
+  const options = { lang, sourceType: 'unambiguous', experimentalLazy: true } as const;
+  const result = oxc.parseSync('source', text, options) as unknown as LazyParseResult;
+  try {
+    return result.errors.length === 0 ? read(result.program.body) : undefined;
+  } finally {
+    result.dispose();
   }
 }
 

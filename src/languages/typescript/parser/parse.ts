@@ -1,7 +1,9 @@
 import { getExtension } from '../../../base/paths.js';
 import type { Facts } from '../../facts.js';
 import { addLabels } from '../../labels.js';
-import { isDeclarationFile } from '../conventions.js';
+import type { ParsedExcerpt } from '../../language.js';
+import { isDeclarationFile, isScriptTest } from '../conventions.js';
+import { extractGraphExcerpt } from './excerpt.js';
 import { isEsModule } from './nodes.js';
 import { ScriptOutlineBuilder } from './outline.js';
 import { findScriptErrorLine, parseScriptSyntax, type ScriptDialect, type ScriptSyntaxTree } from './oxc.js';
@@ -17,6 +19,16 @@ export function parseScript(text: string, path: string): Facts {
   return isDeclarationFile(path) ? facts : addImplicitImports(facts);
 }
 
+/** Extracts the facts that the import graph needs from an excerpt of a script. Returns undefined if there is none. */
+export function parseScriptExcerpt(text: string, path: string): ParsedExcerpt | undefined {
+  const dialect = detectScriptDialect(path, text);
+  const excerpt = extractGraphExcerpt(text, dialect, isScriptTest(path));
+  const syntax = excerpt === undefined ? undefined : parseScriptSyntax(excerpt, dialect);
+  return syntax && !syntax.hasErrors
+    ? { excerpt: syntax.text, facts: readSyntaxTree(syntax, dialect, text) }
+    : undefined;
+}
+
 /** Parses a script into symbols, imports, exports and references. Broken source is repaired, and marked `partial`. */
 export function extractScriptFacts(text: string, dialect: ScriptDialect): Facts {
   const unrepaired = parseScriptSyntax(text, dialect) ?? (dialect === 'jsx' ? parseAsFlow(text) : undefined);
@@ -26,8 +38,12 @@ export function extractScriptFacts(text: string, dialect: ScriptDialect): Facts 
   return { ...facts, partial: true, errorLine: findScriptErrorLine(text, dialect) };
 }
 
-function readSyntaxTree({ text, comments, program }: ScriptSyntaxTree, dialect: ScriptDialect): Facts {
-  const source = new ScriptSource(text, comments);
+function readSyntaxTree(
+  { text, comments, program }: ScriptSyntaxTree,
+  dialect: ScriptDialect,
+  wholeText?: string,
+): Facts {
+  const source = new ScriptSource(text, comments, wholeText);
   const factory = new ScriptSymbolFactory(source);
   try {
     const { symbols, exports } = new ScriptOutlineBuilder(factory, isEsModule(program.body)).read(program.body);

@@ -17,6 +17,8 @@ export class ScriptSource extends SourceText {
   constructor(
     text: string,
     readonly comments: readonly Comment[],
+    /** The script of which `text` is an excerpt. */
+    readonly wholeText: string = text,
   ) {
     super(text);
     this.commentStarts = comments.map((comment) => comment.start);

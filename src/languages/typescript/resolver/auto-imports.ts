@@ -23,6 +23,10 @@ export class AutoImports {
     private readonly layers: NuxtLayers,
   ) {}
 
+  isEnabledFor(from: string): boolean {
+    return this.listProviders(getParentFolder(from)).length > 0;
+  }
+
   /** Finds the files that provide a name to the file `from`. A component can have a client and a server file. */
   find(from: string, name: string, form: AutoImportForm): readonly string[] {
     const providers = this.listProviders(getParentFolder(from));

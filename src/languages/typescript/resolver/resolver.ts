@@ -81,6 +81,10 @@ class ScriptResolver implements Resolver {
     return resolution;
   }
 
+  hasAutoImports(from: string): boolean {
+    return this.autoImports.isEnabledFor(from);
+  }
+
   findEntryPoints(): EntryPoint[] {
     return this.packages
       .listAll()
