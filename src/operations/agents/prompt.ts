@@ -6,6 +6,7 @@ import type { RenderedContext } from '../../context/rendered-context.js';
 import type { MentionMessages } from '../../session/prompt-mentions.js';
 import type { OpenSession } from '../../session/session.js';
 import { getConversationContext, receiveTaskItems } from '../../session/tasks/prompt-context.js';
+import { renderWithFirstGraph, startFirstGraph } from './first-graph.js';
 
 /** The time that an answer needs to reach the hook. */
 const ANSWER_MARGIN_MS = 200;
@@ -30,6 +31,7 @@ export async function answerPrompt(
   if (Date.now() > deadline || hasCallerLeft?.()) throw new Error('The prompt has gone on without this answer.');
   // The checkpoint comes first, because rendering is synchronous and could hold it up until after the deadline.
   const recording = recordTurnOfPrompt(session, request);
+  startFirstGraph(session);
   await settlesWithin(recording, getTimeUntilRender(request));
   const taskNotices = await receiveTaskItems(session, conversation);
   let mentions: MentionMessages = { forUser: [], forModel: '' };
@@ -37,7 +39,8 @@ export async function answerPrompt(
     const { pickPromptMentions } = await import('../../session/prompt-mentions.js');
     mentions = await pickPromptMentions(session, text, cwd, getTimeUntilRender(request), conversation.id);
   }
-  const context = await getConversationContext(session, conversation.id, await refreshContext(session));
+  const rendered = await renderWithFirstGraph(session, () => refreshContext(session), getTimeLeft);
+  const context = await getConversationContext(session, conversation.id, rendered);
   const { revision } = context;
   const turnError = (await settlesWithin(recording, getTimeLeft())) ? await recording : 'It took too long.';
   const reverts = turnError ? undefined : await findReverts(session, request, mentions.forUser);
