@@ -9,7 +9,12 @@ import { resolveLinksIfPossible, toProjectPath } from '../files/project-path.js'
 import type { TurnActivity } from '../review/history/turn-bounds.js';
 import type { Turn } from '../review/history/turn-log.js';
 import { followTranscript } from './conversation/follow-transcript.js';
-import { type ConversationRecord, listRecordFiles, readConversationRecord } from './conversation/records.js';
+import {
+  type ConversationRecord,
+  getRecordPath,
+  listRecordFiles,
+  readConversationRecord,
+} from './conversation/records.js';
 import { addLineRange, type ConversationState, EMPTY_CONVERSATION, type FileActivity } from './conversation/state.js';
 import type { PendingToolCalls } from './conversation/transcript.js';
 import type { TranscriptStatus } from './delivery/delivery-state.js';
@@ -55,7 +60,7 @@ const lineCountCache = new Map<string, { stamp: string; lines: number }>();
 
 /** Lists a project's conversations, most recent first. The main checkout also lists those of its worktrees. */
 export function listConversations(root: string): ConversationActivity[] {
-  return syncAllRecords(root).map(({ agent, record, lastActive }) => {
+  return syncRecords(root).map(({ agent, record, lastActive }) => {
     const { id, session, conversation, heldContext, transcript, delivery } = reconcileDeliveries(record);
     const { usedTokens = null, windowTokens = null } = conversation;
     let files: FileActivity[] | undefined;
@@ -84,15 +89,14 @@ export function listConversations(root: string): ConversationActivity[] {
 
 /** Lists the paths to watch for changes to `listConversations`: the delivery folder and the most recent transcripts. */
 export function listActivityWatchPaths(root: string): string[] {
-  const transcripts = syncAllRecords(root).flatMap(({ record }) => record.transcript?.path ?? []);
+  const transcripts = syncRecords(root).flatMap(({ record }) => record.transcript?.path ?? []);
   return [getDeliveryPath(findMainRoot(root)), ...new Set(transcripts.slice(0, MAX_WATCHED_TRANSCRIPTS))];
 }
 
 /** Reads what a turn's conversation has edited since its last prompt, and whether it has stopped. */
 export function readTurnActivity(root: string, turn: Turn): TurnActivity {
-  const found = syncAllRecords(root).find(
-    ({ agent, record }) => agent === turn.agent && record.id === turn.conversation,
-  );
+  const recordPath = getRecordPath(findMainRoot(root), turn.agent, turn.conversation);
+  const [found] = syncRecords(root, recordPath);
   const { conversation = EMPTY_CONVERSATION } = found?.record ?? {};
   const lastActive = found?.lastActive ?? turn.started;
   // Without a transcript, only a long silence shows that the agent has stopped.
@@ -125,10 +129,15 @@ function isWorking({ working, turns }: ConversationState, lastActive: number): b
   return working && Date.now() - lastActive < MAX_SILENCE_MS[turns.at(-1)?.answered ? 'answered' : 'unanswered'];
 }
 
-function syncAllRecords(root: string): { agent: string; record: ConversationRecord; lastActive: number }[] {
+/** Follows the transcripts of a project's conversations, or only that of the record at `onlyPath`. */
+function syncRecords(
+  root: string,
+  onlyPath?: string,
+): { agent: string; record: ConversationRecord; lastActive: number }[] {
   const mainRoot = findMainRoot(root);
   return AGENTS.flatMap((agent) =>
     listRecordFiles(mainRoot, agent.name).flatMap(({ path, writtenAt, inode }) => {
+      if (onlyPath && path !== onlyPath) return [];
       const stamp = `${writtenAt} ${inode}`;
       const cached = recordCache.get(path);
       const entry =
