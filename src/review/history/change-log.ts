@@ -1,4 +1,4 @@
-import type { HistoryDatabase } from './database.js';
+import { type HistoryDatabase, IS_IGNORE_FILE } from './database.js';
 import {
   type FileState,
   isSameState,
@@ -111,7 +111,7 @@ export class ChangeLog {
 
   /** Returns the changes to `.gitignore` files since a turn last started or ended. */
   listUnsealedIgnoreFileChanges(): Change[] {
-    return this.#select("id >= ? AND ('/' || path) LIKE '%/.gitignore'", this.firstUnsealedId);
+    return this.#select(`id >= ? AND ${IS_IGNORE_FILE}`, this.firstUnsealedId);
   }
 
   /** Returns the changes from this id on. */

@@ -10,6 +10,9 @@ const FILE_NAME = 'history.db';
 /** Stored as SQLite's `user_version`. A release that changes the schema must raise it, and migrate the earlier ones. */
 const FORMAT_VERSION = 1;
 
+/** A condition on a row of `changes`. A query must repeat it exactly to use its index. */
+export const IS_IGNORE_FILE = "('/' || path) LIKE '%/.gitignore'";
+
 /** docs/internals/history.md describes the tables. */
 const SCHEMA = `
   CREATE TABLE properties (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -26,6 +29,7 @@ const SCHEMA = `
   );
   CREATE INDEX changes_by_path ON changes (path, id);
   CREATE INDEX changes_by_turn ON changes (turn, origin);
+  CREATE INDEX changes_to_ignore_files ON changes (id) WHERE ${IS_IGNORE_FILE};
   CREATE TABLE marks (
     id INTEGER PRIMARY KEY AUTOINCREMENT, path TEXT NOT NULL, change INTEGER NOT NULL, scope TEXT NOT NULL,
     before TEXT, after TEXT, version TEXT NOT NULL, time INTEGER NOT NULL
