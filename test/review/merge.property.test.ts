@@ -29,6 +29,11 @@ test('edits to different lines merge into the file that has both, and can be tak
   );
 });
 
+test('a change and a target that both converted the line ends get no second carriage return', () => {
+  const change = { before: toState('a\nb\n'), after: toState('A\r\nb\r\n') };
+  expect(String(applyChange(change, toState('a\r\nb\r\n'), 'replace', readBytes).state.bytes)).toBe('A\r\nb\r\n');
+});
+
 test.each([
   ['keep', 'A\nmine\nc\n'],
   ['replace', 'A\ntheirs\nc\n'],

@@ -2,7 +2,7 @@
 import { computeLineEdits } from '../diff/edits.js';
 import { createFileState, type FileState, isSameState, type RawBytes, type StateChange } from './file-state.js';
 import { removePartOfWork } from './partial-work.js';
-import { createLineEndConverter, joinRawText, type RawText, splitRawText } from './raw-text.js';
+import { createLineEndConverter, findUniformLineEnd, joinRawText, type RawText, splitRawText } from './raw-text.js';
 
 /** Returns a state's bytes, or undefined if they were not kept. */
 export type BytesReader = (state: FileState) => RawBytes | undefined;
@@ -95,8 +95,9 @@ function mergeContent(
     counts[outcome]++;
     return outcome === 'applied' || onConflict === 'replace';
   };
-  // If the target's line ends have all been converted, the change's lines are too.
-  const convertLineEnd = createLineEndConverter(common, current);
+  // If only the target has converted its line ends, the change gets them too.
+  const keepsLineEnds = findUniformLineEnd(changed) === findUniformLineEnd(common);
+  const convertLineEnd = createLineEndConverter(common, keepsLineEnds ? current : common);
   const lines = common.lines.map(convertLineEnd);
   const replacements = [
     ...listReplacements('target', lines, current.lines),

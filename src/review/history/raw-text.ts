@@ -41,7 +41,7 @@ export function joinRawText(text: RawText): Buffer {
 }
 
 /** Returns the line end that all of a text's lines share, or undefined if they differ or have none. */
-function findUniformLineEnd({ bom, lines, separator }: RawText): string | undefined {
+export function findUniformLineEnd({ bom, lines, separator }: RawText): string | undefined {
   const crlf = encodeAscii('\r\n', bom);
   const ends = new Set(lines.flatMap((line) => [crlf, separator].find((end) => line.endsWith(end)) ?? []));
   return ends.size === 1 ? [...ends][0] : undefined;
