@@ -107,7 +107,9 @@ async function runAndStore(
 
 /** A tool that stops at an old error cannot find a new one, so the lack of new errors must not look like a pass. */
 function describeEarlyStop({ errors }: CompletedRun): IncompleteRun {
-  const lines = errors.slice(0, MAX_FATAL_ERRORS_SHOWN).map((error) => error.log ?? formatProblem(error));
+  const lines = errors
+    .slice(0, MAX_FATAL_ERRORS_SHOWN)
+    .map(({ file, line, text, log }) => log ?? formatProblem({ file, line, text }));
   if (errors.length > lines.length) lines.push(`and ${pluralize(errors.length - lines.length, 'more error')}`);
   return {
     state: 'error',

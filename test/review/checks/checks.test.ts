@@ -178,7 +178,8 @@ describe('a tool that stops before it checks the code', () => {
     expect(await runCheck({ list: true })).toMatchObject([{ state: 'failed' }]);
     write({ 'b.go': '', ...files });
     await stop();
-    expect([await list(), (await runCheck({ list: true }))[0].state]).toEqual([[], 'error']);
+    expect(await list()).toEqual([]);
+    expect(await runCheck({ list: true })).toMatchObject([{ state: 'error', log: 'a.go:1 module lookup disabled' }]);
   });
 
   test('is not started through npx if its package is not installed', async () => {
