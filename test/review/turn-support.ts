@@ -10,6 +10,8 @@ export function addTurnHelpers(opened) {
   const format = (list) => list.map((problem) => `${problem.turn}: ${formatProblem(problem)}`);
   const collect = (when, conversation, options) =>
     collectFeedback(host.project, 'default', { agent: 'codex', conversation }, { when, waitMs: 30_000, ...options });
+  /** Whether each conversation's last stop got feedback, so that its agent went on. */
+  const wasContinued = {};
   return {
     ...opened,
     list: async () => format((await runOperation(problems)).json.problems),
@@ -19,8 +21,16 @@ export function addTurnHelpers(opened) {
       await service.update();
       return format(service.list());
     },
-    start: (conversation = 'one') => prompt(conversation).then(() => collect('next-prompt', conversation)),
-    stop: (conversation = 'one', options) =>
-      endTurn(conversation).then(() => collect('turn-end', conversation, options)),
+    async start(conversation = 'one') {
+      wasContinued[conversation] = false;
+      await prompt(conversation);
+      return collect('next-prompt', conversation);
+    },
+    async stop(conversation = 'one', options) {
+      await endTurn(conversation, { isContinuation: wasContinued[conversation] });
+      const feedback = await collect('turn-end', conversation, options);
+      wasContinued[conversation] = feedback !== undefined;
+      return feedback;
+    },
   };
 }
