@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { sumBy } from '../base/collections.js';
-import { compareCodeUnits } from '../base/paths.js';
+import { groupBy, sumBy } from '../base/collections.js';
 import { setExpectedParseBytes } from '../base/v8-flags.js';
 import type { ProjectFiles } from '../files/project-files.js';
 import { detectLanguage } from '../languages/detect.js';
@@ -21,7 +20,9 @@ import { WorkerPool } from './worker-pool.js';
 const MAX_PARSERS = 4;
 /** With less source than this, a separate pass for the graph would save only a few tenths of a second. */
 const MIN_BYTES_FOR_GRAPH_PASS = 2_000_000;
-const BATCH_LIMITS = { files: 48, bytes: 400_000 };
+/** Up to this many files are parsed in the quick pool. */
+const MAX_QUICK_FILES = 48;
+const BATCH_LIMITS = { files: 128, bytes: 400_000 };
 
 /** Parses files, resolves imports and indexes text in workers. Each batch is committed, so a stopped run resumes. */
 export class Indexer {
@@ -132,12 +133,12 @@ export class Indexer {
     let requestedCount = 0;
     // Files that are requested in the same tick go to a worker as one batch.
     const getTerms = async ({ path, hash }: FileRecord): Promise<FileTerms | undefined> => {
-      if (!pendingBatch || pendingBatch.files.length === BATCH_LIMITS.files) {
+      if (!pendingBatch || pendingBatch.files.length === MAX_QUICK_FILES) {
         const files: TermsRequest[] = [];
         const terms = Promise.resolve().then(() => {
           pendingBatch = undefined;
           requestedCount += files.length;
-          const pool = requestedCount < BATCH_LIMITS.files ? this.quickPool : this.#bulkPool;
+          const pool = requestedCount < MAX_QUICK_FILES ? this.quickPool : this.#bulkPool;
           return pool.run('extractTerms', { root: this.files.root, files });
         });
         pendingBatch = { files, terms };
@@ -170,17 +171,14 @@ export class Indexer {
   }
 
   /**
-   * Batches files by language, so that only one worker has to load the parser of a rare language. Those that can be
-   * resolved early come first.
+   * Batches files by language, so that only one worker has to load the parser of a rare language. The slow grammars
+   * start, and the files that have no imports to resolve come last.
    */
   *#createBatches(requests: readonly ScanRequest[]): Generator<ScanRequest[]> {
+    const byLanguage = [...groupBy(requests, ({ path }) => detectLanguage(path))];
+    const getRank = (language?: Language): number => (language?.usesGrammar ? 0 : language?.loadResolver ? 1 : 2);
     let [batch, bytes]: [ScanRequest[], number] = [[], 0];
-    const getOrder = ({ id = '', resolvesByPathsAlone }: Partial<Language> = {}): string =>
-      `${resolvesByPathsAlone ? 0 : 1} ${id}`;
-    const byLanguage = requests
-      .map((request) => ({ request, order: getOrder(detectLanguage(request.path)) }))
-      .sort((a, b) => compareCodeUnits(a.order, b.order));
-    for (const { request } of byLanguage) {
+    for (const request of byLanguage.sort(([a], [b]) => getRank(a) - getRank(b)).flatMap(([, group]) => group)) {
       batch.push(request);
       bytes += this.files.entries.get(request.path)?.size ?? 0;
       if (batch.length < BATCH_LIMITS.files && bytes < BATCH_LIMITS.bytes) continue;
@@ -192,7 +190,7 @@ export class Indexer {
 }
 
 function isBulk(requests: readonly ScanRequest[]): boolean {
-  return requests.length > BATCH_LIMITS.files;
+  return requests.length > MAX_QUICK_FILES;
 }
 
 function listLanguageIds(paths: readonly string[]): string[] {

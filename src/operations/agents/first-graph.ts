@@ -6,7 +6,7 @@ import type { OpenSession } from '../../session/session.js';
 /** In a larger project, sharing the CPU could make the turn's first checkpoint miss the prompt's deadline. */
 const MAX_FILES_BESIDE_CHECKPOINT = 5000;
 /** The time that is set aside to render the context again. Nearly all of it is cached by then. */
-const SECOND_RENDER_MS = 300;
+const SECOND_RENDER_MS = 200;
 
 /** Starts to build the graph in the background, if this process does not have it yet. */
 export function startFirstGraph({ project }: OpenSession): void {
@@ -16,7 +16,7 @@ export function startFirstGraph({ project }: OpenSession): void {
   index.updateGraph().catch(() => undefined);
 }
 
-/** Renders the context. If that had to leave out a graph that is at least half built, it waits and renders again. */
+/** Renders the context. If that had to leave out a graph that is well under way, it waits and renders again. */
 export async function renderWithFirstGraph(
   { project }: OpenSession,
   render: () => Promise<RenderedContext>,
@@ -27,7 +27,8 @@ export async function renderWithFirstGraph(
   const rendered = await render();
   if (hadGraph || rendered.shortfall.remarks.length === 0) return rendered;
   const { phase, done = 0, total = 0 } = index.progress ?? {};
-  const isNearlyBuilt = index.hasGraph || phase === 'resolving' || (phase === 'parsing' && done >= total / 2);
+  // The files that are parsed last take the least time.
+  const isNearlyBuilt = index.hasGraph || phase === 'resolving' || (phase === 'parsing' && done >= total / 3);
   const waitMs = getTimeLeft() - SECOND_RENDER_MS;
   return isNearlyBuilt && waitMs > 0 && (await settlesWithin(index.updateGraph(), waitMs)) ? render() : rendered;
 }

@@ -15,7 +15,8 @@ export interface ReadLimits {
 
 /** How long one batch of files keeps the thread, which in a pane also handles keys and prompts. */
 const BATCH_MS = 15;
-const BATCH_BYTES = 2 * 1024 * 1024;
+/** Compressing this much takes about as long again. */
+const BATCH_BYTES = 512 * 1024;
 
 /**
  * Reads files and stores their bytes. Recently changed files come first, because they are the likeliest to change
