@@ -3,12 +3,22 @@
 import { addToTotal } from '../base/collections.js';
 import { hashTextQuickly } from '../base/hash.js';
 import type { LineRange } from '../base/line-range.js';
+import { BlockStructure } from './blocks.js';
 
 /** One line of the file as it was when the anchor was created. Line 0 is the file's start, and the last its end. */
 export interface AnchorLine {
   line: number;
   fingerprint: string;
   isLandmark: boolean;
+}
+
+/** The fingerprints of a line that opens a block around the range, or that is the range's first line. */
+export interface AnchorHead {
+  line: string;
+  /** The name that it declares. Empty for a block such as a loop, and if an inner block's name is enough. */
+  name: string;
+  /** The lines that it opens. Empty unless it declares a name, and one of those lines is a landmark. */
+  body: string;
 }
 
 /** The lines in and around a range, in order. */
@@ -18,6 +28,8 @@ export interface Anchor {
   ownerSide: 'above' | 'below';
   /** How often the file had the range's first line. */
   copies: number;
+  /** Innermost first. */
+  heads: AnchorHead[];
 }
 
 /** An anchor has at least this many lines on each side of its range. */
@@ -49,19 +61,24 @@ export function createLineAnchor(text: string, [start, requestedEnd]: LineRange)
     (line, at) => `${stored[at - 1] === line - 1 ? '' : line}${landmarks[line] ? '!' : '.'}${fingerprints[line]}`,
   );
   const copies = counts.get(fingerprints[start] ?? '');
-  return [findOwnerSide(lines, landmarks, [start, end]), copies, items.join('')].join(':');
+  const heads = describeHeads(new BlockStructure(lines), start, fingerprints, landmarks);
+  return [findOwnerSide(lines, landmarks, [start, end]), copies, items.join(''), heads.join()].join(':');
 }
 
 /** Parses a stored anchor. `range` is the range that it was created for. */
 export function parseAnchor(stored: string, range: LineRange): Anchor {
-  const [side, copies, items] = stored.split(':');
+  const [side, copies, items, storedHeads] = stored.split(':');
   if (items === undefined) return migrateAnchor(stored, range);
   let line = -1;
   const lines = Array.from(items.matchAll(STORED_LINE), ([, number, flag, fingerprint = '']): AnchorLine => {
     line = number ? Number(number) : line + 1;
     return { line, fingerprint, isLandmark: flag === '!' };
   });
-  return { lines, ownerSide: side === 'below' ? 'below' : 'above', copies: Number(copies) };
+  const heads = (storedHeads ? storedHeads.split(',') : []).map((head): AnchorHead => {
+    const [line = '', name = '', body = ''] = head.match(/.{4}/g) ?? [];
+    return { line, name, body };
+  });
+  return { lines, ownerSide: side === 'below' ? 'below' : 'above', copies: Number(copies), heads };
 }
 
 /** Splits a text so that an index is a line number. The first and the last item stand for the file's start and end. */
@@ -71,14 +88,40 @@ export function splitAnchorLines(text: string): string[] {
 
 /** Returns the fingerprint of each item of `splitAnchorLines`. Indentation does not affect it. */
 export function fingerprintLines(lines: readonly string[]): string[] {
-  const fingerprint = (line: string): string =>
-    (hashTextQuickly(line.trim()) % 36 ** FINGERPRINT_LENGTH).toString(36).padStart(FINGERPRINT_LENGTH, '0');
-  return [START_OF_FILE, ...lines.slice(1, -1).map(fingerprint), END_OF_FILE];
+  return [START_OF_FILE, ...lines.slice(1, -1).map(fingerprintText), END_OF_FILE];
+}
+
+export function fingerprintText(text: string): string {
+  return (hashTextQuickly(text.trim()) % 36 ** FINGERPRINT_LENGTH).toString(36).padStart(FINGERPRINT_LENGTH, '0');
+}
+
+/** Combines the fingerprints of a range's lines into one. */
+export function fingerprintRange(fingerprints: readonly string[], [start, end]: LineRange): string {
+  return fingerprintText(fingerprints.slice(start, end + 1).join(''));
 }
 
 /** Whether a line has more than ASCII punctuation and spaces. */
 export function hasWords(line: string | undefined): boolean {
   return /[\w\u0080-\uffff]/.test(line ?? '');
+}
+
+/** Returns the stored form of each `AnchorHead`. Names are stored up to the first one that is a landmark. */
+function describeHeads(
+  blocks: BlockStructure,
+  start: number,
+  fingerprints: readonly string[],
+  landmarks: readonly boolean[],
+): string[] {
+  let isIdentified = false;
+  return [blocks.skipDecorators(start), ...blocks.listEnclosingHeads(start)].flatMap((head) => {
+    const [from, to] = blocks.findBody(head);
+    if (from > to) return [];
+    const name = isIdentified ? undefined : blocks.findDeclaredName(head);
+    if (name === undefined) return `${fingerprints[head]}`;
+    isIdentified = landmarks[head] === true;
+    const body = landmarks.slice(from, to + 1).includes(true) ? fingerprintRange(fingerprints, [from, to]) : '';
+    return `${fingerprints[head]}${fingerprintText(name)}${body}`;
+  });
 }
 
 /** Lists the lines to store on one side of a range, nearest first. The nearest landmark is included at any distance. */
@@ -122,7 +165,7 @@ function migrateAnchor(stored: string, range: LineRange): Anchor {
     return fingerprint && fingerprints[at - 1] !== END_OF_FILE ? { line, fingerprint, isLandmark } : [];
   });
   const start = from === 1 ? [{ line: 0, fingerprint: START_OF_FILE, isLandmark: true }] : [];
-  return { lines: [...start, ...lines], ownerSide: 'above', copies: 1 };
+  return { lines: [...start, ...lines], ownerSide: 'above', copies: 1, heads: [] };
 }
 
 function isNearRangeEnd(line: number, [start, end]: LineRange): boolean {

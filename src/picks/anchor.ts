@@ -11,6 +11,7 @@ import {
   parseAnchor,
   splitAnchorLines,
 } from './anchor-format.js';
+import { mayBeLookAlike } from './look-alike.js';
 
 /** A line of the anchor, and where it is now. */
 interface LineMatch {
@@ -64,6 +65,12 @@ class AnchorSearch {
     if (this.#start > this.#end) return undefined;
     if (this.anchor.lines.every(({ line, fingerprint }) => this.#fingerprints[line] === fingerprint))
       return [this.#start, this.#end];
+    const found = this.#search();
+    const evidence = { anchor: this.anchor, range: [this.#start, this.#end] as LineRange, landmarks: this.#landmarks };
+    return found && !mayBeLookAlike(found, this.lines, this.#fingerprints, evidence) ? found : undefined;
+  }
+
+  #search(): LineRange | undefined {
     const oldLandmarks = this.anchor.lines.filter(({ isLandmark }) => isLandmark);
     const oldAbove = oldLandmarks.findLast(({ line }) => line < this.#start);
     const oldBelow = oldLandmarks.find(({ line }) => line > this.#end);

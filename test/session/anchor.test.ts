@@ -21,6 +21,9 @@ const reader = (name, check = CHECK, padding = []) =>
     .concat('\n');
 const [A, B, C, D] = ['readDraft', 'readInvoice', 'readPayment', 'readRefund'].map((name) => reader(name));
 const noted = (name, padding) => reader(name, `»${CHECK}`, padding);
+const unique = (name, mark) => reader(name, `${mark}${CHECK}\n  limit(5);`);
+const method = (name, mark = '') => `public Row ${name}(id)\n{\n  lock();\n${mark}  return get(id);\n}\n\n`;
+const titled = (title, body) => `it('${title}', () => {\n${body}\n  close();\n});\n`;
 const markAll = (text) => `${text.trimEnd().replace(/^/gm, '»')}\n\n`;
 const LONG = Array.from({ length: 80 }, (_, at) => `  step(${at});`);
 const view = (name, mark = '') => `${mark}@login_required\ndef ${name}(request):\n    return render(request)\n\n\n`;
@@ -65,13 +68,41 @@ test.each([
     `${A}function x() {\n»  return null;\n}\n`,
     `function y() {\n  z();\n  return null;\n}\n${LONG.join('\n')}\n${A}`,
   ],
+  ['a look-alike takes its place', A + noted('x') + C, A + B + C],
+  ['a look-alike takes the place of a whole anchored function', A + markAll(D) + C, A + B + C],
+  ['a look-alike takes the place of its method', method('x', '»') + method('y'), method('z') + method('y')],
+  ['similar code takes the place of the only function', noted('x'), B.replace('row.value', 'row.total')],
+  ['a look-alike takes the place of a decorated function', view('a') + view('b', '»'), view('a') + view('c')],
+  ['a look-alike takes the place of a list item', `[\n${item('a')}${item('b', '»')}]`, `[\n${item('a')}${item('c')}]`],
+  [
+    'its branch is copied in front of it',
+    'function f() {\n  start();\n»  report({\n    code: 1,\n  });\n}\n',
+    'function f() {\n  start();\n  report({\n    code: 2,\n  });\n  report({\n    code: 1,\n  });\n}\n',
+  ],
+  [
+    'a look-alike takes the place of a decorated method',
+    inClass('Views', view('a') + view('b', '»')),
+    inClass('Views', view('a') + view('c')),
+  ],
   ['the file is replaced', noted('x'), LONG.slice(0, 7).join('\n')],
 
   ['an earlier look-alike is deleted', A + noted('x') + C, noted('x') + C],
   ['a later look-alike is deleted', A + noted('x') + C, A + noted('x')],
   ['a look-alike is inserted above', noted('x') + C, A + noted('x') + C],
-  ['the function is renamed', A + noted('x') + C, A + noted('y') + C],
-  ['the first function is renamed', noted('x') + C, noted('y') + C],
+  ['the function is renamed', A + unique('x', '»') + C, A + unique('y', '»') + C],
+  ['the first function is renamed', unique('x', '»') + C, unique('y', '»') + C],
+  ['the function gets a parameter', A + noted('x') + C, A + noted('x').replace('(id)', '(id, user)') + C],
+  ['its class is renamed', inClass('One', noted('x') + C), inClass('Two', noted('x') + C)],
+  [
+    'its test gets a new title and a new line',
+    titled('saves', '»  save(1);'),
+    titled('stores', '  open();\n»  save(1);'),
+  ],
+  [
+    'its signature is wrapped',
+    method('x', '»') + method('y'),
+    method('x', '»').replace('(id)', '(\n  id,\n)') + method('y'),
+  ],
   ['the function moves down', A + noted('x') + C + D, A + C + D + noted('x')],
   ['the function moves up', A + C + noted('x') + D, noted('x') + A + C + D],
   ['the line is rewritten', A + noted('x') + C, A + reader('x', '»  assertReadable(row);') + C],
