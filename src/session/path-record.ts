@@ -88,6 +88,15 @@ export function readItemWeights(files: ProjectFiles, path: string): Map<number, 
   return new Map(items);
 }
 
+/** Whether a listed file has changed since its record, and has kept less than a fifth of its lines. */
+export function wasReplaced(files: ProjectFiles, path: string, record: PathRecord | undefined): boolean {
+  const stamp = files.entries.get(path)?.stamp;
+  if (!stamp || !record?.stamp || !record.sketch || record.stamp === stamp) return false;
+  const { sample } = record.sketch;
+  const items = readItemWeights(files, path);
+  return sumBy(sample, ([hash, weight]) => (items.has(hash) ? weight : 0)) < sumBy(sample, ([, weight]) => weight) / 5;
+}
+
 /** Estimates the share of the larger side that a sketch and a result of `readItemWeights` have in common. */
 export function estimateSimilarity({ sample, total }: Sketch, items: ReadonlyMap<number, number>): number {
   const kept = sumBy(sample, ([hash, weight]) => (items.has(hash) ? weight : 0));

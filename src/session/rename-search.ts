@@ -13,6 +13,8 @@ import { estimateSimilarity, getFileIdentity, hashSmallFile, type PathRecord, re
 const BACKUP_NAME = /(~|\.(bak|orig|old|tmp|sw[a-p])|___jb_\w+___)$/;
 /** The share that a renamed file or folder must have in common with the old one, as in git and in diffs. */
 const MIN_SIMILARITY = 0.5;
+/** The share that a file must have in common with an old one whose path is still in use. */
+const MIN_DISPLACED_SIMILARITY = 0.8;
 /** If a second new file is this close to the most similar one, the rename is not certain. */
 const MIN_LEAD = 0.1;
 /** With more new files than this, only those with the old name are compared. */
@@ -53,6 +55,20 @@ export class RenameSearch {
       this.#findSameContent(path, record) ??
       this.#findSimilar(path, record)
     );
+  }
+
+  /** Returns where a file went whose path now holds other text, or undefined if it was only rewritten. */
+  findDisplacedFile(path: string): string | undefined {
+    const record = this.records.get(path);
+    if (!record?.sketch) return undefined;
+    const { sketch } = record;
+    const isSameText = (other: string): boolean =>
+      this.files.entries.has(other) &&
+      estimateSimilarity(sketch, this.#readItemWeights(other)) >= MIN_DISPLACED_SIMILARITY;
+    const sameOnDisk = this.#findSameOnDisk(path);
+    const added = this.added.size > MAX_COMPARED ? [] : [...this.added];
+    const target = sameOnDisk && sameOnDisk !== path ? sameOnDisk : this.#findOnly(added, isSameText);
+    return target && target !== path && !target.startsWith(`${path}.`) && !path.endsWith('.log') ? target : undefined;
   }
 
   #searchByIdentity(record: PathRecord | undefined): string | undefined {

@@ -10,7 +10,7 @@ import { getPatternBase } from '../picks/patterns.js';
 import { type ContextPick, getPickPath, movePick } from '../picks/picks.js';
 import { KnownPaths } from './known-paths.js';
 import { listPicksAndNoteSubjects } from './notes.js';
-import { createPathRecord, getFileIdentity, type PathRecord, PathRecordSchema } from './path-record.js';
+import { createPathRecord, getFileIdentity, type PathRecord, PathRecordSchema, wasReplaced } from './path-record.js';
 import { RenameSearch } from './rename-search.js';
 import type { CodeBaseState } from './state.js';
 
@@ -70,22 +70,28 @@ export class RenameTracker {
         : applyMove(pick);
   }
 
-  /** Maps each picked path that is missing to its new path. */
+  /** Maps each picked path that is missing, or that another file has taken, to its new path. */
   #findMoves(picked: readonly string[]): Map<string, string> {
     const { root, paths, entries } = this.files;
     const unlisted = picked.filter((path) => !this.files.has(path));
+    const records = picked.length > 0 ? this.#readRecords() : new Map<string, PathRecord>();
+    const replaced = picked.filter((path) => wasReplaced(this.files, path, records.get(path)));
     const describeInputs = (added: readonly string[]): string =>
-      String([unlisted, added.map((path) => entries.get(path)?.stamp)]);
+      String([unlisted, replaced, added.map((path) => entries.get(path)?.stamp)]);
     const last = this.#lastSearch;
-    if (unlisted.length === 0 || (last?.paths === paths && last.inputs === describeInputs(last.added)))
+    if (
+      unlisted.length + replaced.length === 0 ||
+      (last?.paths === paths && last.inputs === describeInputs(last.added))
+    )
       return new Map();
-    const records = this.#readRecords();
     const search = new RenameSearch(this.files, records, this.#knownPaths.read());
-    const found = unlisted.flatMap((path) => {
-      // A file that is still on the disk is only hidden. A folder may have been left behind empty.
-      const isHidden = existsAsSpelled(root, path) && !tryLstat(join(root, path))?.isDirectory();
-      const target = isHidden ? undefined : search.findNewPath(path);
-      return target === undefined ? [] : { path, target };
+    // A file that is still on the disk is only hidden. A folder may have been left behind empty.
+    const isHidden = (path: string): boolean =>
+      existsAsSpelled(root, path) && !tryLstat(join(root, path))?.isDirectory();
+    const found = [...unlisted.filter((path) => !isHidden(path)), ...replaced].flatMap((path) => {
+      const target = entries.has(path) ? search.findDisplacedFile(path) : search.findNewPath(path);
+      // Picked files that swapped paths stay, because two processes that both saw the swap would undo it.
+      return target === undefined || replaced.includes(target) ? [] : { path, target };
     });
     const certain = found.filter((move) => !found.some((other) => other !== move && other.target === move.target));
     for (const { path, target } of certain) {

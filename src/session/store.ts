@@ -47,7 +47,10 @@ export class SessionStore extends EventEmitter<{ save: [] }> {
     await this.save(() => {
       state.rewritePicks(applyRenames);
       return true;
-    }).catch(() => undefined);
+    })
+      // A new file at an old path must not be taken for the moved one again.
+      .then(() => this.renames.recordPickedPaths(state))
+      .catch(() => undefined);
   }
 
   /** Locks the file, reloads it, applies `change` and saves, so that no change by another process is lost. */

@@ -40,10 +40,28 @@ test.each([
   [`rm src/draft.ts; mkdir lib; mv src/invoice.ts lib; ${EDIT} lib/invoice.ts`, GONE],
   [`cp src/draft.ts a.ts; mv src/draft.ts b.ts; ${EDIT} a.ts b.ts`, GONE],
   ['sed -n 19,23p src/draft.ts > part.ts; rm src/draft.ts', GONE],
+  [`mv src/draft.ts src/old.ts; echo "export * from './old';" > src/draft.ts`, 'src/old.ts:21'],
+  [`sed 1d src/draft.ts > src/core.ts; echo "export * from './core';" > src/draft.ts`, 'src/core.ts:20'],
+  ['mv src/draft.ts held; mv src/one.ts src/draft.ts; mv held src/one.ts', 'src/one.ts:21'],
+  ['mv src/draft.ts src/old.ts; cp src/old.ts src/draft.ts', 'src/draft.ts:21'],
+  ['mv src/draft.ts src/draft.ts.1; echo new > src/draft.ts', GONE],
+  ['echo new > src/draft.ts', GONE],
 ])('after `%s`, a note is on %s', async (command, heading) => {
   const { sh, readHeading } = await openWithNote();
   sh(command);
   expect(await readHeading()).toBe(heading);
+});
+
+test('the new file at the path of a moved one can be picked', () => {
+  const { ok, sh } = makeProject(FILES);
+  ok('enable', 'src/draft.ts');
+  sh('mv src/draft.ts src/old.ts; echo new > src/draft.ts');
+  ok('enable', 'src/draft.ts');
+  expect(
+    ok('list')
+      .match(/src\S+/g)
+      .sort(),
+  ).toEqual(['src/draft.ts', 'src/old.ts']);
 });
 
 test.each([
