@@ -26,5 +26,7 @@ export function readFolderStamp(folder: string): FolderStamp {
 function isOnLocalDisk(folder: string, device: number): boolean {
   // macOS has no fixed numbers for its file systems, but its startup disk is always APFS.
   if (process.platform === 'darwin') return device === tryStat('/Users')?.dev;
-  return process.platform === 'linux' && LOCAL_FILE_SYSTEMS.has(tryOrUndefined(() => statfsSync(folder).type) ?? 0);
+  return (
+    process.platform === 'linux' && LOCAL_FILE_SYSTEMS.has(tryOrUndefined(() => statfsSync(folder).type >>> 0) ?? 0)
+  );
 }

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { resolveFileName } from '../../src/files/bare-names.js';
 import { ProjectFiles } from '../../src/files/project-files.js';
 import { openReview } from '../review/support.js';
+import { resolveImports } from '../support/languages.js';
 import { makeProject } from '../support/project.js';
 import { openProject } from '../support/workspace.js';
 
@@ -109,4 +110,25 @@ test('a picked file stays in the context after a rename that changes only the ca
   await session.enable(['Menu.ts']);
   sh('mv Menu.ts menu.ts');
   expect(await text()).toMatch(/menu\.ts.*let menu;/s);
+});
+
+test('an import with other case or accents resolves only on a disk that ignores them', async () => {
+  const files = {
+    'tsconfig.json': '{ "compilerOptions": { "paths": { "@/*": ["./src/*"] } } }',
+    'src/ui/Button.tsx': '',
+    'src/Forms/index.ts': '',
+    'src/cafe\u0301.ts': '',
+    'src/main.ts': "import './UI/button.js'; import '@/forms'; import './caf\u00e9'; import './ui/menu';",
+  };
+  const { root } = makeProject(files);
+  const ignoresCase = fs.existsSync(`${root}/SRC`);
+  if (!ignoresCase) expect((await resolveImports(files, root)).edges).toEqual([]);
+  ignoreSpelling(root);
+  const { edges, unresolved } = await resolveImports(files, root);
+  expect(edges.map((edge) => edge.split(' -> ')[1])).toEqual([
+    'src/Forms/index.ts',
+    'src/cafe\u0301.ts',
+    'src/ui/Button.tsx',
+  ]);
+  expect(unresolved).toEqual(['src/main.ts: ./ui/menu']);
 });

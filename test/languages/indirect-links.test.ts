@@ -75,6 +75,7 @@ describe('a file that is named without an import', () => {
     ["read(join(__dirname, 'views', 'a.js')); join(__dirname, 'gone'); join(root, 'a.css')", ['views/a.js']],
     ["import.meta.glob(['./views/**/*.js', '!**/b.js'])", ['views/a.js', 'views/deep/c.js']],
     ["importScripts('./views/a.js'); fork('./job.js')", ['job.ts', 'views/a.js']],
+    ["context.audioWorklet.addModule('./job.js')", ['job.ts']],
     ["navigator.serviceWorker.register('./job.js')", ['job.ts']],
     ["import.meta.glob('/src/*.css')", ['a.css']],
     ["require.context('./views', false, /\\.js$/)", ['views/a.js', 'views/b.js']],

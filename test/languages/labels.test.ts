@@ -21,6 +21,7 @@ describe('routes', () => {
       'package a\nfunc (s S) add() {\n\tr.GET("/a", h)\n\thttp.HandleFunc("POST /b", h)\n}',
       ['S.add.GET /a', 'S.add.POST /b'],
     ],
+    ['a.js', "app.get(['/a', '/b'], list);\ncache.get(['/c'], load);", ['GET /a, /b']],
     ['a.cs', 'app.MapGet("/carts", () => 1);', ['GET /carts']],
     ['a.kt', 'fun Route.all() {\n  route("/v1") {\n    get("/a") { go() }\n  }\n}', ['all./v1', 'all./v1.GET /a']],
     ['a.rs', 'fn app() {\n    Router::new().route("/a", get(list));\n}', ['app./a']],

@@ -45,10 +45,7 @@ export function findIndirectFixtureUses(resolver: NameResolver, target: Declarat
 
 /** Lists a fixture's file and the files that import it, directly or not. These include the tests below a conftest.py. */
 function listFilesThatMaySee({ catalog }: NameResolver, { path }: Declaration): SourceFile[] {
-  const graph = getImportGraph(catalog.index);
-  const paths = new Set([path]);
-  for (const reached of paths) for (const importer of graph.getImporters(reached)) paths.add(importer);
-  return catalog.getFilesInFamily('python', paths);
+  return catalog.getFilesInFamily('python', getImportGraph(catalog.index).findTransitiveImporters([path]));
 }
 
 /** Follows the requests of tests and fixtures in search of one fixture. */

@@ -61,7 +61,12 @@ export function createPythonResolver(project: ResolverProject): Resolver {
       submodules.flatMap((submodule) => (submodule.module?.file ? [[submodule.imported, submodule.module.file]] : [])),
     );
     const needsFile = submodules.length === 0 || submodules.some((submodule) => !submodule.module);
-    const paths = [...(needsFile && module.file ? [module.file] : []), ...Object.values(modules)];
+    const files = [...(needsFile && module.file ? [module.file] : []), ...Object.values(modules)];
+    // The program loads a module, but a type checker reads the stub beside it.
+    const stubs = files
+      .map((path) => path.replace(/\.py$/, '.pyi'))
+      .filter((path) => path !== from && project.has(path));
+    const paths = [...new Set([...files, ...stubs])];
     if (paths.length === 0) return needsFile ? undefined : { status: 'resolved', paths };
     return { status: 'resolved', paths, ...(Object.keys(modules).length > 0 && { modules }) };
   }

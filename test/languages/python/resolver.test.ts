@@ -79,3 +79,14 @@ test('scripts in manifests are entry points, and a broken manifest is reported',
   ]);
   expect(warnings).toEqual([expect.stringMatching(/^c\/pyproject\.toml: not valid TOML at line 1/)]);
 });
+
+test('an import leads to a module and to the stub beside it', async () => {
+  const { edges } = await resolveImports({
+    'p/__init__.py': '',
+    'p/fast.py': '',
+    'p/fast.pyi': '',
+    'p/native.pyi': '',
+    'a.py': 'from p import fast\nimport p.native\n',
+  });
+  expect(edges).toEqual(['a.py -> p/fast.py', 'a.py -> p/fast.pyi', 'a.py -> p/native.pyi']);
+});

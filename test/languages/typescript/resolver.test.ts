@@ -61,6 +61,18 @@ describe('relative imports', () => {
     expect(edges).toEqual(['b.js -> a.d.ts', 'b.js -> a.js', 'c.ts -> a.d.ts', 'c.ts -> a.js']);
   });
 
+  it('links a test to the modules that it mocks, and to their files in __mocks__', async () => {
+    const { edges, unresolved } = await resolveImports({
+      ...emptyFiles('a.ts', 'b.ts', 'c.ts', '__mocks__/a.ts', '__mocks__/b.ts'),
+      'x.test.ts':
+        "vi.mock('./a');\njest.mock('./b', () => jest.requireActual('./c'));\njest.mock('./virtual', () => 1);",
+    });
+    expect(listTargets({ edges })).toEqual(
+      ['__mocks__/a.ts', 'a.ts', 'b.ts', 'c.ts'].map((path) => `${path} (dynamic)`),
+    );
+    expect(unresolved).toEqual([]);
+  });
+
   it('honors rootDirs and moduleSuffixes', async () => {
     const config = json({ compilerOptions: { rootDirs: ['src', 'gen'], moduleSuffixes: ['.ios', ''] } });
     const files = { ...emptyFiles('gen/api.ts', 'src/ui.ts', 'src/ui.ios.ts'), 'tsconfig.json': config };

@@ -44,7 +44,8 @@ export class PythonModules {
       {};
     const submodules = new Map(Object.entries(modules));
     if (member && submodules.has(member)) return { module: this.load(submodules.get(member)), isSubmodule: true };
-    return { module: this.load(getOnly(paths.filter((path) => ![...submodules.values()].includes(path)))) };
+    const others = paths.filter((path) => !path.endsWith('.pyi') && ![...submodules.values()].includes(path));
+    return { module: this.load(getOnly(others)) };
   }
 
   /** Finds the bindings of a top-level name. The result is empty only if there certainly is none. */

@@ -13,7 +13,7 @@ export interface FileReference {
 
 /** Each call or decorator that is recognized here has a word that ends in `import`, `require` or one of these. */
 export const FILE_REFERENCE_WORDS: readonly string[] =
-  '__dirname Worker importScripts fork templateUrls? styleUrls? setPageLayout resolveComponent definePageMeta'.split(
+  '__dirname Worker importScripts fork addModule templateUrls? styleUrls? setPageLayout resolveComponent definePageMeta'.split(
     ' ',
   );
 
@@ -30,6 +30,7 @@ export function getFileReference(call: CallExpression | NewExpression): FileRefe
     case 'Worker':
     case 'SharedWorker':
     case 'importScripts':
+    case 'addModule':
     case 'fork':
       return literalPath?.startsWith('.') ? toPathReference(literalPath) : undefined;
     case 'register':

@@ -17,9 +17,14 @@ import { getAmdDependencies } from './wrappers.js';
 
 /** Matches in each import, in code or in a comment, unless it is a top-level statement or names a file by its path. */
 export const IMPORT_PATTERN: string =
-  /(?:import|require(?:js)?|define)(?:\s*[^\w\s]| as\b| satisfies\b)|@import|<reference/.source;
+  /(?:import|require(?:js)?|define)(?:\s*[^\w\s]| as\b| satisfies\b)|@import|<reference|(?:[mM]ock|Module|Actual)\s*[(<]/
+    .source;
 
 const MAX_COMPUTED_LENGTH = 120;
+const MOCKING_OBJECTS = ['jest', 'vi', 'vitest'];
+/** Matches the methods of Jest and Vitest that take a module. Those in the group can load a file in `__mocks__`. */
+const MOCKING_METHOD =
+  /^(?:(mock|doMock|requireMock|importMock)|unstable_mockModule|requireActual|importActual|createMockFromModule)$/;
 const REFERENCE_PATH = /^\/\s*<reference\s+path\s*=\s*['"]([^'"]+)/;
 const JSDOC_IMPORT = /@(?:\w+\s*\{|import\b)(?:[^@]|(?<!\s)@)*/g;
 const JSDOC_SPECIFIER = /(?:\bimport\(|\bfrom)\s*['"]([^'"\n]+)['"]/g;
@@ -101,6 +106,16 @@ export class ImportCollector {
   addFileReference(call: CallExpression | NewExpression): void {
     const { specifier, form } = getFileReference(call) ?? {};
     if (specifier !== undefined) this.add(specifier, 'dynamic', call, [], { form, implicit: form === 'path' });
+  }
+
+  /** Adds the module that a call such as `jest.mock('./a')` names. It is implicit, because a mock may be virtual. */
+  addMockedModule({ callee, arguments: [first, factory], start }: CallExpression): void {
+    if (callee.type !== 'MemberExpression' || callee.object.type !== 'Identifier') return;
+    const method =
+      MOCKING_OBJECTS.includes(callee.object.name) && MOCKING_METHOD.exec(getKeyName(callee.property) ?? '');
+    const specifier = method ? getStringValue(first) : undefined;
+    if (!method || specifier === undefined) return;
+    this.add(specifier, 'dynamic', { start }, [], { implicit: true, ...(method[1] && !factory && { form: 'mock' }) });
   }
 
   /** Adds the modules of an AMD call. A name that is not relative is implicit, because the loader's config may map it. */

@@ -8,7 +8,7 @@ import { summarizeExpression } from './values.js';
 const ROUTE_TARGET_KEY = '(?:[cC]omponent|element|lazy|loadComponent|loadChildren|redirect(?:To)?|handler)';
 const ROUTE_TARGET = new RegExp(`^${ROUTE_TARGET_KEY}$`);
 /** The start of a call whose first argument may be a route's path, or is hidden behind a comment or an escape. */
-const PATH_ARGUMENT = /\(\s*(?:\/[/*]|['"`](?:(?:[A-Z]+ |\$\{[\w.]+\})?(?:\/|\\[/ux])|\*?['"`]))/;
+const PATH_ARGUMENT = /\(\s*(?:\[\s*)?(?:\/[/*]|['"`](?:(?:[A-Z]+ |\$\{[\w.]+\})?(?:\/|\\[/ux])|\*?['"`]))/;
 
 /** Returns patterns, of which at least one matches inside each call, object or element of `text` that is a route. */
 export function listRoutePatterns(text: string): string[] {
@@ -34,7 +34,9 @@ export class LabelCollector {
     const first = call.arguments[0];
     if (first && call.arguments.length > 1 && call.callee.type === 'Identifier' && call.callee.name === 'describe')
       this.addSuiteNamedByCode(call, first);
-    if (first?.type !== 'Literal' && first?.type !== 'TemplateLiteral') return;
+    // Express also takes a list of paths.
+    const paths = first?.type === 'ArrayExpression' ? first.elements.flatMap((path) => getStringValue(path) ?? []) : [];
+    if (!first || (first.type !== 'Literal' && first.type !== 'TemplateLiteral' && paths.length === 0)) return;
     // The result of `it.each(table)` is called again, with the title.
     let callee: Node = call.callee;
     if (callee.type === 'CallExpression') callee = callee.callee;
@@ -50,10 +52,13 @@ export class LabelCollector {
       if (!this.hasBareRoutes) return;
     }
     const rest = call.arguments.slice(1);
-    const title = getStringValue(first) ?? text.slice(first.start + 1, first.end - 1);
+    const title =
+      paths.length > 0 ? paths.join(', ') : (getStringValue(first) ?? text.slice(first.start + 1, first.end - 1));
     const handler = rest.some(isInlineHandler) ? 'inline' : rest.length > 0 ? 'named' : 'none';
     const label = classifyLabelCall({ receiver, method, title, handler, isStatement });
     if (!label || (first.type === 'Literal' && typeof first.value !== 'string')) return;
+    // The list in `it.each([…])` is a table.
+    if (paths.length > 0 && label.kind !== 'route') return;
     const start = member && isChained ? member.property.start - 1 : callee.start;
     const summarize = (node: Node): string => (isInlineHandler(node) ? '…' : summarizeExpression(node, this.source));
     const shownArguments = [text.slice(first.start, first.end), ...(label.kind === 'test' ? [] : rest.map(summarize))];

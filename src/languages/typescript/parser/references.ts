@@ -182,6 +182,7 @@ export class ScriptWalker implements TypeWalkContext, WalkPosition {
     if (node.type === 'CallExpression') {
       this.imports.addAmdDependencies(node);
       this.imports.addNamedPageParts(node);
+      this.imports.addMockedModule(node);
       this.labels.addCall(node, node === this.statementExpression);
     }
     this.visitUse(node.callee, node.type === 'NewExpression' ? 'new' : 'call');

@@ -1,6 +1,13 @@
 import { isBuiltin } from 'node:module';
 import { memoizeByKey } from '../../../base/memoize.js';
-import { getParentFolder, joinPath, leavesRoot } from '../../../base/paths.js';
+import {
+  getBaseName,
+  getParentFolder,
+  isWithin,
+  joinPath,
+  leavesRoot,
+  listAncestorFolders,
+} from '../../../base/paths.js';
 import type { Import } from '../../facts.js';
 import type { EntryPoint, Resolution, Resolver, ResolverProject } from '../../language.js';
 import { asManifestObject } from '../../manifest-values.js';
@@ -18,7 +25,8 @@ import { isInNodeModules, JsonManifests, resolveWrittenPath } from './manifests.
 import { NuxtLayers } from './nuxt-layers.js';
 import { getNpmPackageName, type NpmPackage, NpmPackages } from './packages.js';
 import { PlatformFiles } from './platform-files.js';
-import { SourceLocator } from './source-locator.js';
+import { SCRIPT_EXTENSION, SourceLocator } from './source-locator.js';
+import { findListedSpelling } from './spelling.js';
 import { type TsConfig, TsConfigs } from './tsconfigs.js';
 
 const RELATIVE = /^\.\.?(\/|$)/;
@@ -75,6 +83,8 @@ class ScriptResolver implements Resolver {
       const specifier = form === 'reference' && !RELATIVE.test(plain) ? `./${plain}` : plain;
       const request = { specifier, from, config, isRequire: form === 'require' };
       resolution = this.platformFiles.resolve(request);
+      if (resolution.status === 'unresolved') resolution = this.resolveOtherSpelling(request);
+      if (form === 'mock') resolution = this.addManualMock(resolution);
       if (isRuntimeImport) resolution = this.addImplementationFile(resolution, request);
       cache.set(key, resolution);
     }
@@ -103,12 +113,17 @@ class ScriptResolver implements Resolver {
     const paths = expandGlobs(this.project, patterns.split('\n'), (base) => {
       if (RELATIVE.test(base)) return resolveWrittenPath(folder, base);
       if (base.startsWith('/')) return resolveWrittenPath(this.getPackageFolder(from), `.${base}`);
-      const [prefix = ''] = findPathsPattern(`${base}/`, config)?.split('*') ?? [];
-      const [target] = config?.paths[`${prefix}*`] ?? [];
-      if (target === undefined) return this.findNonTsconfigAlias(folder, base)?.path;
-      return target.replace('*', base.slice(prefix.length)).replace(/\/$/, '');
+      return this.expandAlias(folder, base, config);
     });
     return toFilesResolution(paths);
+  }
+
+  /** Returns the path that an aliased specifier stands for, whether or not it exists. */
+  private expandAlias(folder: string, specifier: string, config: TsConfig | undefined): string | undefined {
+    const [prefix = ''] = findPathsPattern(`${specifier}/`, config)?.split('*') ?? [];
+    const [target] = config?.paths[`${prefix}*`] ?? [];
+    if (target === undefined) return this.findNonTsconfigAlias(folder, specifier)?.path;
+    return target.replace('*', specifier.slice(prefix.length)).replace(/\/$/, '');
   }
 
   /** Applies an alias from a framework, a bundler or an import map. A result without a path means a package. */
@@ -122,6 +137,28 @@ class ScriptResolver implements Resolver {
   private resolveRequest(request: ModuleRequest): Resolution {
     if (request.specifier.startsWith('./') && isVirtualModule(request.specifier)) return EXTERNAL;
     return RELATIVE.test(request.specifier) ? this.resolveRelative(request) : this.resolveBare(request);
+  }
+
+  /** Resolves a relative or aliased import whose path is spelled with other case or accents than the file's. */
+  private resolveOtherSpelling(request: ModuleRequest): Resolution {
+    const { specifier, from, config } = request;
+    const folder = getParentFolder(from);
+    const isRelative = RELATIVE.test(specifier);
+    const target = isRelative ? resolveWrittenPath(folder, specifier) : this.expandAlias(folder, specifier, config);
+    if (target === undefined || leavesRoot(target)) return UNRESOLVED;
+    const base = listAncestorFolders(from).find((ancestor) => isWithin(ancestor, target)) ?? '';
+    const listed = findListedSpelling(this.project, base, target);
+    return listed ? this.platformFiles.resolve({ ...request, specifier: `./${listed}`, from: 'index.ts' }) : UNRESOLVED;
+  }
+
+  /** Adds the file in a `__mocks__` folder beside a mocked module, which Jest and Vitest load in its place. */
+  private addManualMock(resolution: Resolution): Resolution {
+    if (resolution.status !== 'resolved') return resolution;
+    const mocks = resolution.paths.flatMap((path) => {
+      const stem = joinPath(getParentFolder(path), `__mocks__/${getBaseName(path).replace(SCRIPT_EXTENSION, '')}`);
+      return this.sources.findScriptByStem(stem) ?? [];
+    });
+    return { ...resolution, paths: [...new Set([...resolution.paths, ...mocks])] };
   }
 
   /** Adds `a.js` to a resolution that ends at `a.d.ts`. The compiler stops there, but the program loads the script. */
