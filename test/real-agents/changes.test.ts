@@ -69,8 +69,9 @@ describe.each([claude, codex, copilot, pi])('$name', (driver) => {
     model.willReport(990_000, driver.shell('true'));
     await agent.say(driver.longPrompt ?? 'fill the window');
     const deliveries = () => model.lastRequest().match(/delivery \w+/g);
-    await agent.say('fourth');
-    await agent.say('fifth');
+    // Copilot CLI compacts in the background, so on a busy machine more prompts can come first.
+    await expect.poll(() => agent.say('go on').then(model.lastRequest)).toMatch(driver.summary);
+    await agent.say('last');
     expect(model.lastRequest()).toMatch(driver.summary);
     expect([copies(), deliveries().length]).toEqual([[1], 1]);
   });

@@ -23,9 +23,11 @@ test.each([claude, codex])(
     model.willCall(driver.read(orders));
     model.willCall(driver.edit(orders, 'newOrder', 'createOrder', FILES['src/orders.ts']));
     model.willCall(driver.shell("sed -i 's/= 7/= 19/; s/net . rate/net * rate * 1/' src/tax.ts"));
+    // The model ends its turn, and does so again after the feedback.
+    model.willCall(undefined);
     model.willReport(61_200);
     await agent.say('rename newOrder, and raise the tax');
-    await pane.sees(/window 61\.2k\/[\s\S]*this turn: 2 files, \+3 −3[\s\S]*! db\/seed\.ts:3 still calls newOrder/);
+    await pane.sees(/2 of 2 files unread[\s\S]*! db\/seed\.ts:3 +still calls newOrder[\s\S]*window 61\.2k\//);
 
     pane.type('r]');
     await pane.sees(/1\+ export function createOrder/);
@@ -44,7 +46,7 @@ test.each([claude, codex])(
     pane.type('qq');
     await pane.sees('exit 0');
     const again = await openPane(project, size);
-    await again.sees('to review: 2 of 2 files');
+    await again.sees('2 of 2 files unread');
     again.type('r');
     await again.sees(/1 {2}export function createOrder.*\n.*2− +return item;\n.*2\+ +return item\.trim\(\)/);
   },
