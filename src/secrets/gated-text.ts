@@ -20,5 +20,11 @@ export function sliceGated(text: GatedText, start: number, end?: number): GatedT
 
 /** Splits gated text into lines, each with its line break. */
 export function splitGatedLines(text: GatedText): GatedText[] {
-  return text.split(/(?<=\n)/) as GatedText[];
+  const lines: GatedText[] = [];
+  for (let start = 0; start < text.length || lines.length === 0; ) {
+    const end = text.indexOf('\n', start) + 1 || text.length;
+    lines.push(sliceGated(text, start, end));
+    start = end;
+  }
+  return lines;
 }

@@ -103,6 +103,11 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     return this.#tables.database;
   }
 
+  /** A number that rises with every write to the database, by any process. */
+  get revision(): number {
+    return this.#tables.readMeta().revision;
+  }
+
   get records(): ReadonlyMap<string, FileRecord> {
     return this.#ensureConnected().mirror.getRecords();
   }

@@ -1,10 +1,10 @@
 import { sumBy } from '../base/collections.js';
 import type { Corpus } from './corpus.js';
 import { gatherEvidence } from './evidence.js';
-import { buildCandidateFile, type CandidateFile, toExpectedValue } from './passages/candidate-file.js';
+import { buildCandidateFile, type CandidateFile } from './passages/candidate-file.js';
 import { chooseDefaultSize } from './passages/default-size.js';
 import { createValueThreshold, type MinValuePerToken } from './passages/min-value.js';
-import { packPassages } from './passages/pack.js';
+import { type PackingItem, packPassages, sortPackingItems } from './passages/pack.js';
 import { type TokenPrices, toListedSuggestion, toSuggestion } from './passages/to-suggestion.js';
 import { type RankedFile, rankFiles } from './rank.js';
 import type { Suggestion } from './suggestion.js';
@@ -21,11 +21,12 @@ interface SuggestionLimits {
 
 const LISTED_FILES = 10;
 const MAX_FILES = 20;
-/** A file is split into passages only if its expected value would justify this many tokens. */
-const MIN_USEFUL_TOKENS = 700;
+/** A file with a lower score is not split into passages, since hardly any of them would be sent. */
+const MIN_SCORE = 0.0015;
 const MAX_MAP_TOKENS = 400;
-/** Packing is not repeated if the first attempt fills at least this share of the budget. */
-const TARGET_FILL_RATIO = 0.93;
+/** Packing is repeated until it fills this share of the budget. After `MAX_ATTEMPTS`, the fullest that fits is taken. */
+const TARGET_FILL_RATIO = 0.985;
+const MAX_ATTEMPTS = 3;
 
 /** Ranks the files for a task, and fills the token budget with the passages likeliest to change per token. */
 export function buildTaskSuggestions(text: string, corpus: Corpus, limits: SuggestionLimits): Suggestion[] {
@@ -33,17 +34,12 @@ export function buildTaskSuggestions(text: string, corpus: Corpus, limits: Sugge
   const ranked = rankFiles(evidence, limits.files ?? MAX_FILES);
   const toCandidate = (file: RankedFile): CandidateFile | undefined => buildCandidateFile(file, evidence.task, corpus);
   const best = ranked[0] && toCandidate(ranked[0]);
-  const getMinValue = createValueThreshold(evidence.task);
-  const others = ranked
-    .slice(1)
-    .filter(
-      ({ score, errorLocations }) =>
-        errorLocations.length > 0 || toExpectedValue(score) >= getMinValue(0) * MIN_USEFUL_TOKENS,
-    );
+  const others = ranked.slice(1).filter(({ score, errorLocations }) => errorLocations.length > 0 || score >= MIN_SCORE);
   const candidates = [best, ...others.map(toCandidate)].filter((candidate) => !!candidate);
-  const maxTokens = limits.tokens ?? chooseDefaultSize(candidates);
+  const items = sortPackingItems(candidates);
+  const maxTokens = limits.tokens ?? chooseDefaultSize(candidates, items);
   const tokenBudget = Math.min(maxTokens, limits.getTokenBudget(ranked.map(({ path }) => path)));
-  const selected = selectWithinBudget(candidates, tokenBudget, getMinValue, limits.prices);
+  const selected = selectWithinBudget(items, tokenBudget, createValueThreshold(evidence.task), limits.prices);
   if (best) addOverview(best, selected, tokenBudget, limits.prices);
   return ranked.flatMap(
     (file, rank) => selected.get(file) ?? (limits.files || rank < LISTED_FILES ? toListedSuggestion(file) : []),
@@ -52,25 +48,35 @@ export function buildTaskSuggestions(text: string, corpus: Corpus, limits: Sugge
 
 /** Packs passages by estimated cost, then repacks with an adjusted allowance until the exact count fits the budget. */
 function selectWithinBudget(
-  candidates: readonly CandidateFile[],
+  items: readonly PackingItem[],
   tokenBudget: number,
   getMinValue: MinValuePerToken,
   prices: TokenPrices,
 ): Map<RankedFile, Suggestion> {
-  const suggestionCache = new Map<string, Suggestion>();
+  // The attempts have most of their ranges in common.
+  const counts = new Map<string, number>();
+  const countOnce = (key: string, count: () => number): number =>
+    counts.get(key) ?? (counts.set(key, count()).get(key) as number);
+  const cachedPrices: TokenPrices = {
+    ...prices,
+    countWhole: (path, text) => countOnce(path, () => prices.countWhole(path, text)),
+    countExcerpt: (path, text, lines, name) =>
+      countOnce(`${path}\0${lines}`, () => prices.countExcerpt(path, text, lines, name)),
+  };
   let allowance = tokenBudget;
-  for (let attempt = 0; ; attempt++) {
-    const selected = new Map<RankedFile, Suggestion>();
-    for (const [candidate, ranges] of packPassages(candidates, allowance, getMinValue)) {
-      const key = `${candidate.file.path}\0${ranges}`;
-      const suggestion = suggestionCache.get(key) ?? toSuggestion(candidate, ranges, prices);
-      suggestionCache.set(key, suggestion);
-      selected.set(candidate.file, suggestion);
-    }
+  let fullest: Map<RankedFile, Suggestion> | undefined;
+  for (let attempt = 1; ; attempt++) {
+    const packed = packPassages(items, allowance, getMinValue);
+    const selected = new Map(
+      packed.map(([candidate, sent]) => [candidate.file, toSuggestion(candidate, sent, cachedPrices)]),
+    );
     const tokens = sumTokens(selected);
-    const mayGrow = attempt === 0 && tokens > tokenBudget / 2 && tokens < tokenBudget * TARGET_FILL_RATIO;
-    if (selected.size === 0 || (tokens <= tokenBudget && !mayGrow)) return selected;
-    allowance *= (tokenBudget / tokens) * 0.99 ** (1 + attempt * attempt);
+    const fits = tokens <= tokenBudget;
+    if (fits && (!fullest || tokens > sumTokens(fullest))) fullest = selected;
+    // A result far below the budget has run out of good passages.
+    const mayGrow = tokens > tokenBudget / 2 && tokens < tokenBudget * TARGET_FILL_RATIO;
+    if (fullest && (attempt >= MAX_ATTEMPTS || (fits && !mayGrow))) return fullest;
+    allowance *= (tokenBudget / tokens) * 0.995 ** (attempt * attempt);
   }
 }
 

@@ -1,4 +1,5 @@
 import { sumBy } from '../base/collections.js';
+import { memoizeLast } from '../base/memoize.js';
 import { compareCodeUnits } from '../base/paths.js';
 import type { TextIndexFile } from '../store/text/text-reader.js';
 import type { ErrorLocation } from './errors/locations.js';
@@ -57,7 +58,7 @@ export function rankFiles(evidence: RankingEvidence, limit: number): RankedFile[
     ({ file, ...rest }) => ({
       ...rest,
       path: file.path,
-      getReasons: () => listReasons(file, signals),
+      getReasons: memoizeLast(() => listReasons(file, signals)),
       namedLines: namedLines.get(file) ?? [],
       errorLocations: evidence.errorLocations.flatMap((location, rank) =>
         location.file === file ? { ...location, rank } : [],

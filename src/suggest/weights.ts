@@ -1,29 +1,31 @@
 /** The weights of the file signals for all projects. `npm run measure -- suggest-weights` fits them. */
 export const FITTED_WEIGHTS = {
-  text: 0.69,
-  titleText: 1.13,
-  identifiers: 1.99,
-  declarations: 0.44,
-  name: 1.52,
-  folder: 1.16,
-  tests: 0.96,
-  subjects: 1.89,
-  similarCommits: 0.56,
-  churn: 0.18,
-  passage: 2.12,
-  phrases: 1.08,
-  spelling: 1.04,
-  symbol: 1.05,
-  namedSymbol: 1.34,
-  nearName: 0.38,
-  size: 0.1,
-  depth: -0.02,
-  auxiliaryFolder: -0.62,
+  text: 0.39,
+  titleText: 1.12,
+  identifiers: 1.21,
+  name: 1.58,
+  folder: 1.21,
+  tests: 1,
+  subjects: 1.58,
+  similarCommits: 0.78,
+  churn: 0.04,
+  passage: 2.03,
+  phrases: 1.19,
+  spelling: 0.86,
+  symbol: 0.88,
+  namedSymbol: 1.58,
+  nearName: 0.29,
+  size: 0.05,
+  auxiliaryFolder: -0.4,
 };
 
-/** Each signal's weight in ranking files. Five are not fitted: few tasks have a path or an error, and all fixes are in sources. */
+/**
+ * Each signal's weight in ranking files. Six are not fitted: few tasks have a path or an error, all fixes are in
+ * sources, and `declarations` overlaps `namedSymbol` so much that a fit would count it against a file.
+ */
 export const SIGNAL_WEIGHTS = {
   ...FITTED_WEIGHTS,
+  declarations: 0.3,
   explicitPath: 12,
   error: 2,
   mentionedPath: 1.5,
@@ -51,20 +53,20 @@ export const SHORTLIST_WEIGHTS = {
 } satisfies Partial<Record<SignalName, number>>;
 
 /** The weights of the features that rank the passages within one file, also fitted by `suggest-weights`. */
-export const PASSAGE_WEIGHTS = {
-  words: 2.24,
-  titleWords: 1.2,
-  phrases: 0.68,
-  nameWords: 1.44,
-  namedSymbol: 0.99,
-  stackFrame: 1.65,
-  namedParent: 1.19,
-  codeNameUses: 1.38,
-  neighbors: 0.83,
-  callLinks: 0.61,
-  codeLines: 0.69,
-  outsideSymbols: 0.34,
-  imports: 0.11,
+export const FITTED_PASSAGE_WEIGHTS = {
+  words: 3.03,
+  titleWords: 0.65,
+  phrases: 0.74,
+  nameWords: 1.26,
+  namedSymbol: 0.97,
+  namedParent: 1.06,
+  codeNameUses: 1,
+  neighbors: 0.92,
+  codeLines: 0.64,
+  outsideSymbols: 0.4,
 };
+
+/** Each feature's weight in ranking passages. Too few commit messages have a stack frame to fit its weight. */
+export const PASSAGE_WEIGHTS = { ...FITTED_PASSAGE_WEIGHTS, stackFrame: 1.5 };
 
 export type PassageFeatureName = keyof typeof PASSAGE_WEIGHTS;

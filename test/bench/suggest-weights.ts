@@ -7,6 +7,7 @@ import { gatherEvidence, type RankingEvidence } from '../../src/suggest/evidence
 import { splitFile } from '../../src/suggest/passages/candidate-file.js';
 import { computePassageFeatures } from '../../src/suggest/passages/features.js';
 import {
+  FITTED_PASSAGE_WEIGHTS,
   FITTED_WEIGHTS,
   PASSAGE_WEIGHTS,
   type PassageFeatureName,
@@ -20,7 +21,7 @@ import { prepareTrials, TRIAL_OPTIONS } from './suggest/trials.js';
 
 const SIGNALS = Object.keys(FITTED_WEIGHTS) as SignalName[];
 const FIXED_SIGNALS = (Object.keys(SIGNAL_WEIGHTS) as SignalName[]).filter((name) => !SIGNALS.includes(name));
-const FEATURES = Object.keys(PASSAGE_WEIGHTS) as PassageFeatureName[];
+const FEATURES = Object.keys(FITTED_PASSAGE_WEIGHTS) as PassageFeatureName[];
 
 const { values, positionals } = parseArgs({ options: TRIAL_OPTIONS, allowPositionals: true });
 const [fileExamples, passageExamples]: [TrainingExample[], TrainingExample[]] = [[], []];
@@ -41,7 +42,7 @@ for (const { kind, root, rounds } of prepareTrials(positionals, Number(values.ta
   await project.close();
 }
 fitAndPrint('FITTED_WEIGHTS', SIGNALS, fileExamples);
-fitAndPrint('PASSAGE_WEIGHTS', FEATURES, passageExamples);
+fitAndPrint('FITTED_PASSAGE_WEIGHTS', FEATURES, passageExamples);
 
 function buildFileExample(
   { scannedFiles, signals }: RankingEvidence,
@@ -74,7 +75,11 @@ function buildPassageExamples(
     const credit = 1 / Object.keys(changedLines).length / isRight.filter(Boolean).length;
     const getStrengths = (index: number): number[] => FEATURES.map((name) => features[name][index] ?? 0);
     return [
-      isRight.map((right, index) => ({ strengths: getStrengths(index), fixedScore: 0, credit: right ? credit : 0 })),
+      isRight.map((right, index) => ({
+        strengths: getStrengths(index),
+        fixedScore: PASSAGE_WEIGHTS.stackFrame * (features.stackFrame[index] ?? 0),
+        credit: right ? credit : 0,
+      })),
     ];
   });
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { computeDensities } from '../../src/suggest/passages/density.js';
 import { splitIntoPassages } from '../../src/suggest/passages/split.js';
 import { makeProject } from '../support/project.js';
 
@@ -51,7 +52,7 @@ describe('passage selection', () => {
     const docstring = `    """\n${'    A voucher that has expired gets no refund from the shop.\n'.repeat(150)}    """\n`;
     const body = `${'    total = total + 1\n'.repeat(25)}    return voucher.expired\n`;
     const project = makeProject({ 'shop.py': `def refund(voucher, total):\n${docstring}${body}` });
-    const [file] = project.json('suggest', 'expired voucher refund', '--tokens', '1200').files;
+    const [file] = project.json('suggest', 'expired voucher refund', '--tokens', '600').files;
     expect([includesLine(file, 179), includesLine(file, 80)]).toEqual([true, false]);
   });
 
@@ -109,6 +110,18 @@ describe('token cost', () => {
     expect(project.ok('suggest', 'push rows', '--tokens', '2')).toContain('Nothing fits');
     expect(project.run('suggest', 'push rows', '--tokens', '0').status).toBe(2);
   });
+});
+
+test('the last passage of a file is worth more than its likelihood, but is not sent before the others', () => {
+  const [likely, unlikely] = computeDensities([
+    { likelihood: 0.9, cost: 100 },
+    { likelihood: 0.1, cost: 100 },
+  ]);
+  expect(unlikely * 100).toBeGreaterThan(0.15);
+  expect(likely).toBeGreaterThan(unlikely);
+  expect((likely + unlikely) * 100).toBeCloseTo(1);
+  const equal = computeDensities(Array.from({ length: 4 }, () => ({ likelihood: 0.25, cost: 100 })));
+  expect(equal).toEqual(Array(4).fill(expect.closeTo(1 / 400, 6)));
 });
 
 test('every line is in exactly one passage, for any symbol ranges', () => {

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { suggestForTask } from '../../src/operations/suggest/suggestions.js';
+import { Project } from '../../src/workspace/project.js';
 import { makeProject } from '../support/project.js';
 
 const SHOP = {
@@ -214,4 +216,27 @@ describe('--apply', () => {
     project.ok('undo');
     expect(project.json('list').resources).toEqual(before);
   });
+});
+
+test('a running process ranks by the current files and commits', async () => {
+  const files = makeProject({ 'a.ts': 'export const voucher = 1;\n', 'b.ts': 'export const b = 1;\n' }, { git: true });
+  files.commit('start');
+  const project = new Project(files.root);
+  onTestFinished(() => project.close());
+  const listPaths = async (task) => (await suggestForTask(project, task, { budget: 0 })).files.map(({ path }) => path);
+  expect(await listPaths('voucher')).toEqual(['a.ts']);
+
+  files.write({ 'a.ts': 'export const a = 1;\n\nexport const coupon = 2;\n', 'c.ts': 'export const voucher = 1;\n' });
+  expect(await listPaths('voucher')).toEqual(['c.ts']);
+  expect((await suggestForTask(project, 'coupon', { budget: 0 })).files).toMatchObject([{ lines: [[1, 3]] }]);
+
+  for (const [word, afterCommit] of [
+    ['zeppelin', 'true'],
+    ['blimp', 'git pack-refs --all'],
+    ['glider', 'git checkout -q --detach'],
+  ]) {
+    expect(await listPaths(word)).toEqual([]);
+    files.sh(`echo >> b.ts && git commit -qm 'Add a ${word}' b.ts && ${afterCommit}`);
+    expect(await listPaths(word)).toEqual(['b.ts']);
+  }
 });

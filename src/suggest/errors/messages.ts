@@ -1,5 +1,5 @@
 // Finds what the text of an error message points to: the string literal that it came from, and the names in it.
-import { addToTotal } from '../../base/collections.js';
+import { addToTotal, sumBy } from '../../base/collections.js';
 import type { TextIndexFile } from '../../store/text/text-reader.js';
 import { extractStems } from '../../store/text/words.js';
 import type { Corpus } from '../corpus.js';
@@ -11,7 +11,10 @@ import { computeProjectIdf } from '../task.js';
 const ERROR_LABEL =
   /(?:Error|Exception|Warning)(?: \[\w+\])?[:)]|\b(?:[Ee]rror|[Ff]atal|[Ww]arning|panic|err)(?:\[\w+\]| [A-Z]+\d+)?\]?[:=]|\b(?:ERROR|FATAL)\b|panicked at|^E {3}|^[\w.]+\.[A-Z]\w+: /;
 const CODE_NAME = /[A-Za-z_$][\w$]*(?:(?:\.|::|#|->|\\)[A-Za-z_$][\w$]*)*[?!]?/g;
-const STRING_LITERAL = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|`([^`]*)`/g;
+/** Matches a string literal within one line. The limit on its length keeps the search linear. */
+const STRING_LITERAL = /"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'|`[^`\n]{0,500}`/g;
+const WORD = /\p{L}+/gu;
+const ESCAPED_SPACE = /\\[nrt]/g;
 const PLACEHOLDER = /[$#]?\{[^{}]*\}|%(?:\(\w+\))?[-+#.\d]*[a-zA-Z]|\$\w+|\\[nrt]/;
 const RAISES_ERROR = /raise|throw|panic|bail|err|exception|fail|abort|fatal|warn|expect\(/i;
 
@@ -57,19 +60,20 @@ export function findMessageLiterals(
   const quotations = Array.from(text.matchAll(/["`“]([^"`”\n]{12,300})["`”]/g), ([, quoted = '']) => quoted);
   const searched = [...messages, ...quotations.filter((quoted) => countWords(quoted) >= MIN_WORDS.wholeInProse)];
   const matching = searched.slice(0, MAX_MESSAGES).flatMap((message) => findFilesWithWords(message, corpus));
+  const taskWords = new Set(text.match(WORD));
   const found = [...new Set([...matching, ...likelyFiles])].flatMap((file) => {
-    const lines = corpus.readText(file.path).split('\n');
-    return lines.flatMap((line, at) => {
-      if (line.length > MAX_LINE_LENGTH || !/["'`]/.test(line) || COMMENT_LINE.test(line)) return [];
-      return Array.from(line.matchAll(STRING_LITERAL)).flatMap(([literal]) => {
-        if (literal.length < MIN_CHARACTERS || !literal.includes(' ')) return [];
-        const isError = RAISES_ERROR.test(lines.slice(Math.max(0, at - 2), at + 1).join(' '));
-        const minWords = isError ? MIN_WORDS.wholeInMessage : MIN_WORDS.wholeInProse;
-        const matched =
-          matchLiteral(literal, messageText, minWords) ||
-          (isError && matchLiteral(literal, taskText, MIN_WORDS.wholeInProse));
-        return matched ? [{ file, line: at + 1, matched }] : [];
-      });
+    const source = corpus.readText(file.path);
+    const literals = listPossibleLiterals(source, taskWords);
+    const lines = literals.length > 0 ? source.split('\n') : [];
+    return literals.flatMap(({ literal, line }) => {
+      const lineText = lines[line - 1] ?? '';
+      if (lineText.length > MAX_LINE_LENGTH || COMMENT_LINE.test(lineText)) return [];
+      const isError = RAISES_ERROR.test(lines.slice(Math.max(0, line - 3), line).join(' '));
+      const minWords = isError ? MIN_WORDS.wholeInMessage : MIN_WORDS.wholeInProse;
+      const matched =
+        matchLiteral(literal, messageText, minWords) ||
+        (isError && matchLiteral(literal, taskText, MIN_WORDS.wholeInProse));
+      return matched ? [{ file, line, matched }] : [];
     });
   });
   const places = new Map<string, number>();
@@ -79,6 +83,21 @@ export function findMessageLiterals(
   return found
     .filter(({ matched }) => (places.get(matched) ?? 0) <= MAX_PLACES && !isPartOfLonger(matched))
     .sort((a, b) => b.matched.length - a.matched.length);
+}
+
+/** Lists the string literals of a source text that are long enough to match, and share enough words with the task. */
+function listPossibleLiterals(source: string, taskWords: ReadonlySet<string>): { literal: string; line: number }[] {
+  const literals: { literal: string; line: number }[] = [];
+  let line = 1;
+  let lineEnd = source.indexOf('\n');
+  for (const { 0: literal, index } of source.matchAll(STRING_LITERAL)) {
+    if (literal.length < MIN_CHARACTERS || !literal.includes(' ')) continue;
+    const words = literal.replace(ESCAPED_SPACE, ' ').match(WORD) ?? [];
+    if (sumBy(words, (word) => Number(taskWords.has(word))) < MIN_WORDS.wholeInMessage) continue;
+    for (; lineEnd !== -1 && lineEnd < index; line++) lineEnd = source.indexOf('\n', lineEnd + 1);
+    literals.push({ literal, line });
+  }
+  return literals;
 }
 
 /** Returns the fixed text of a quoted literal that `text` repeats, or an empty string if that is too little. */

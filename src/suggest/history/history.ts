@@ -31,11 +31,13 @@ export class CommitHistory {
   findCommitsWithStem(stem: string): HistoryCommit[] {
     const { lines } = this.index;
     const commits: HistoryCommit[] = [];
-    for (let at = lines.indexOf(` ${stem} `); at !== -1; ) {
+    // The space before the stem is checked apart, since a search that starts with a space stops at every word.
+    for (let at = lines.indexOf(`${stem} `); at !== -1; at = lines.indexOf(`${stem} `, at + 1)) {
+      if (lines[at - 1] !== ' ') continue;
       const end = lines.indexOf('\n', at);
       const tab = lines.lastIndexOf('\t', end);
       if (at < tab) commits.push(this.#parseCommit(tab, end));
-      at = lines.indexOf(` ${stem} `, end);
+      at = end;
     }
     return commits;
   }

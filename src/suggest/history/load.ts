@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { join } from 'node:path';
 import { getErrorCode } from '../../base/errors.js';
 import type { Database } from '../../files/sqlite.js';
+import { findWorkTree, type GitFolders, readGitFile, readGitFolders } from '../../git/checkouts.js';
 import { GitError, tryRunGit } from '../../git/git.js';
 import { buildHistoryIndex, CommitHistory, type HistoryIndex } from './history.js';
 import { type HistoryTip, type LoggedCommit, readCommitLog } from './log.js';
@@ -10,10 +11,11 @@ const SCHEMA = 'CREATE TABLE IF NOT EXISTS history (state TEXT NOT NULL, digest 
 
 /** Reads the HEAD hash and a shallow clone's stamp, the history's cache key. Undefined without git or a commit. */
 export async function readHistoryTip(root: string): Promise<HistoryTip | undefined> {
-  const [head, shallowFile = ''] =
-    (await tryRunGit(root, ['rev-parse', 'HEAD', '--git-path', 'shallow']))?.split('\n') ?? [];
-  if (head === undefined) return undefined;
-  const stats = statSync(resolve(root, shallowFile), { throwIfNoEntry: false });
+  const top = findWorkTree(root);
+  const folders = top && readGitFolders(top);
+  const head = folders && (readLooseHead(folders) ?? (await tryRunGit(root, ['rev-parse', 'HEAD'])));
+  if (!head) return undefined;
+  const stats = statSync(join(folders.common, 'shallow'), { throwIfNoEntry: false });
   return { head, shallow: stats && `${stats.size} ${stats.mtimeMs}` };
 }
 
@@ -36,6 +38,13 @@ export async function loadHistory(root: string, database: Database, tip?: Histor
     if (error instanceof GitError) return new CommitHistory();
     throw error;
   }
+}
+
+/** Reads HEAD's hash without starting git. Undefined if the branch has no file of its own, as when refs are packed. */
+function readLooseHead({ own, common }: GitFolders): string | undefined {
+  const head = readGitFile(join(own, 'HEAD'));
+  const ref = /^ref: (refs\/heads\/\S+)$/.exec(head)?.[1];
+  return /^[\da-f]{40,64}$/.exec(ref ? readGitFile(join(common, ref)) : head)?.[0];
 }
 
 function cacheHistory(database: Database, state: string, index: HistoryIndex, log: readonly LoggedCommit[]): void {

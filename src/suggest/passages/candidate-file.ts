@@ -9,6 +9,7 @@ import type { RankedFile } from '../rank.js';
 import { softmax } from '../softmax.js';
 import type { ParsedTask } from '../task.js';
 import { PASSAGE_WEIGHTS, type PassageFeatureName } from '../weights.js';
+import { computeDensities } from './density.js';
 import { computePassageFeatures, type SegmentedFile } from './features.js';
 import { type FilePassage, splitIntoPassages } from './split.js';
 
@@ -19,8 +20,10 @@ interface ScoredPassage extends FilePassage {
   errorRank?: number;
   /** The probability that this passage changes, given that its file does. */
   likelihood: number;
-  /** The expected benefit of sending the passage. It is comparable between files. */
+  /** What the passage adds to the chance that the whole change is sent. It is comparable between files. */
   value: number;
+  /** The value per token, with half of a heading, since a neighbor may share that. */
+  density: number;
   /** The estimated token count, including line numbers. */
   tokens: number;
 }
@@ -36,8 +39,6 @@ export interface CandidateFile {
   headingTokens: number;
 }
 
-/** A change needs all its passages, so unlikely ones are worth more than their likelihood alone suggests. */
-const LIKELIHOOD_POWER = 0.92;
 /** The minimum likelihood of a passage that the task names, since the user expects to see it in the result. */
 const NAMED_LIKELIHOOD = 0.2;
 /** Code this far from an error's line is as urgent as the line of the next frame. */
@@ -53,36 +54,37 @@ const FEATURES = Object.keys(PASSAGE_WEIGHTS) as PassageFeatureName[];
 export function buildCandidateFile(file: RankedFile, task: ParsedTask, corpus: Corpus): CandidateFile | undefined {
   if (!file.scan?.text) return undefined;
   const segmented = splitFile(file.scan, file.namedLines, corpus);
-  const { lines, passages: unscored, facts } = segmented;
+  const { lines, passages: unscored, symbols } = segmented;
   const features = computePassageFeatures(task, segmented);
   const score = (at: number): number => sumBy(FEATURES, (name) => PASSAGE_WEIGHTS[name] * (features[name][at] ?? 0));
   const likelihoods = softmax(unscored.map((_, at) => score(at)));
   const topFrame = unscored.find((_, at) => features.stackFrame[at] === 1);
-  const passages = unscored.map((passage, at) => {
+  const headingTokens = HEADING_TOKENS + file.path.length / CHARACTERS_PER_TOKEN;
+  const scored = unscored.map((passage, at) => {
     const isInTopFrame = passage === topFrame || (passage.symbol !== undefined && passage.symbol === topFrame?.symbol);
     const isNamed = (isInTopFrame || features.namedSymbol[at] === 1) && features.codeLines[at] !== 0;
     const errorRank = getErrorRank(passage, file);
     const likelihood = Math.max(likelihoods[at] ?? 0, isNamed || errorRank !== undefined ? NAMED_LIKELIHOOD : 0);
     const tokens = estimatePassageTokens(lines.slice(passage.start - 1, passage.end));
-    const value = toExpectedValue(file.score * likelihood);
-    return { ...passage, isNamed, errorRank, likelihood, value, tokens };
+    return { passage, isNamed, errorRank, likelihood, tokens, cost: tokens + headingTokens / 2 };
   });
-  const headingTokens = HEADING_TOKENS + file.path.length / CHARACTERS_PER_TOKEN;
+  const densities = computeDensities(scored);
+  const passages = scored.map(
+    ({ passage: { start, end, symbol }, isNamed, errorRank, likelihood, tokens, cost }, at) => {
+      const density = file.score * (densities[at] ?? 0);
+      return { start, end, symbol, isNamed, errorRank, likelihood, tokens, density, value: density * cost };
+    },
+  );
   const numberedTokens = passages.reduce((sum, { tokens }) => sum + tokens, headingTokens);
   const wholeTokens = numberedTokens - TOKENS_PER_LINE.number * lines.length;
-  return { file, lines, symbols: facts?.symbols ?? [], passages, headingTokens, wholeTokens };
+  return { file, lines, symbols, passages, headingTokens, wholeTokens };
 }
 
 /** Splits a scanned file into lines and into passages along its outline. */
 export function splitFile(scan: ScannedText, namedLines: readonly number[], corpus: Corpus): SegmentedFile {
   const lines = splitGatedLines(scan.text);
-  const facts = corpus.getFacts(scan.file.path);
-  return { scan, namedLines, lines, facts, passages: splitIntoPassages(lines, facts?.symbols ?? []) };
-}
-
-/** Converts the likelihood that some code changes into the benefit of sending it. */
-export function toExpectedValue(likelihood: number): number {
-  return likelihood ** LIKELIHOOD_POWER;
+  const symbols = corpus.getFacts(scan.file.path)?.symbols ?? [];
+  return { scan, namedLines, lines, symbols, passages: splitIntoPassages(lines, symbols) };
 }
 
 /** Returns up to three symbols whose passages are likeliest to change, omitting any far less likely than the first. */

@@ -1,6 +1,6 @@
-import { addToTotal, appendToGroup, sumBy } from '../../base/collections.js';
+import { addToTotal, sumBy } from '../../base/collections.js';
+import type { CodeSymbol } from '../../languages/facts.js';
 import type { GatedText } from '../../secrets/gated-text.js';
-import type { FileFacts } from '../../store/records.js';
 import { extractStems } from '../../store/text/words.js';
 import { matchPhrase, type ScannedText } from '../occurrences.js';
 import { saturateCount } from '../signals/signal.js';
@@ -15,7 +15,7 @@ export interface SegmentedFile {
   /** The lines, including their line breaks. */
   lines: readonly GatedText[];
   passages: readonly FilePassage[];
-  facts: FileFacts | undefined;
+  symbols: readonly CodeSymbol[];
   /** The line numbers that the task gives for the file, the innermost stack frame first. */
   namedLines: readonly number[];
 }
@@ -26,7 +26,7 @@ const MAX_SEARCHED_NAMES = 80;
 
 /** Computes each feature's value for every passage of a file. Values are comparable only within that file. */
 export function computePassageFeatures(task: ParsedTask, file: SegmentedFile): Record<PassageFeatureName, number[]> {
-  const { lines, passages, facts, namedLines } = file;
+  const { lines, passages, namedLines } = file;
   const sizes = passages.map(({ start, end }) => sumBy(lines.slice(start - 1, end), ({ length }) => length));
   const isCode = markCodeLines(lines);
   const { words, titleWords, phrases, nameWords } = computeWordFeatures(task, file, sizes);
@@ -37,7 +37,6 @@ export function computePassageFeatures(task: ParsedTask, file: SegmentedFile): R
   });
   const directFeatures = [words, nameWords, namedSymbol, stackFrame];
   const matches = passages.map((_, at) => sumBy(directFeatures, (values) => values[at] ?? 0) / 2);
-  const importLines = facts?.imports.filter(({ implicit }) => !implicit).map(({ line }) => line) ?? [];
   return {
     words: words.map(Math.sqrt),
     titleWords,
@@ -48,12 +47,8 @@ export function computePassageFeatures(task: ParsedTask, file: SegmentedFile): R
     namedParent: passages.map(({ symbol }) => task.codeNames.get(symbol?.parent?.symbol.name ?? '') ?? 0),
     codeNameUses: scoreCodeNameUses(task, file.scan.text, sizes),
     neighbors: passages.map((_, at) => (matches[at - 1] ?? 0) + (matches[at + 1] ?? 0)),
-    callLinks: scoreCallLinks(file, matches),
     codeLines: passages.map(({ start, end }) => Math.log1p(sumBy(isCode.slice(start - 1, end), Number))),
     outsideSymbols: passages.map(({ symbol }) => Number(!symbol)),
-    imports: passages.map(({ start, end, symbol }) =>
-      symbol ? 0 : Math.log1p(sumBy(importLines, (line) => Number(start <= line && line <= end))),
-    ),
   };
 }
 
@@ -110,26 +105,6 @@ function scoreCodeNameUses({ codeNames }: ParsedTask, text: string, sizes: reado
     for (const at of passageIndexes)
       strengths[at] = (strengths[at] ?? 0) + (codeNames.get(name) ?? 0) / Math.sqrt(passageIndexes.size);
   return normalizeStrengths(strengths, 0.3);
-}
-
-/** Scores each passage by the best match among its callers and the best among its callees, within the file. */
-function scoreCallLinks({ passages, facts }: SegmentedFile, matches: readonly number[]): number[] {
-  const passagesBySymbol = new Map<string, number[]>();
-  const passageOfLine: number[] = [0];
-  passages.forEach(({ start, end, symbol }, at) => {
-    if (symbol) appendToGroup(passagesBySymbol, symbol.symbol.name, at);
-    for (let line = start; line <= end; line++) passageOfLine.push(at);
-  });
-  const [callers, callees] = [passages.map(() => 0), passages.map(() => 0)];
-  for (const { name, line } of facts?.references ?? []) {
-    const from = passageOfLine[line] ?? 0;
-    for (const to of passagesBySymbol.get(name) ?? []) {
-      if (passages[to]?.symbol === passages[from]?.symbol) continue;
-      callers[to] = Math.max(callers[to] ?? 0, matches[from] ?? 0);
-      callees[from] = Math.max(callees[from] ?? 0, matches[to] ?? 0);
-    }
-  }
-  return callers.map((caller, at) => caller ** 2 + (callees[at] ?? 0) ** 2);
 }
 
 /** Returns a function that maps a character offset to a passage index. Offsets must be passed in ascending order. */

@@ -3,7 +3,7 @@ import type { ParsedTask } from '../task.js';
 /** The minimum value per token for one more passage, given the tokens spent. It can end a result below its budget. */
 export type MinValuePerToken = (spentTokens: number) => number;
 
-const BASE_MIN_VALUE = 2.5e-6;
+const BASE_MIN_VALUE = 1.3e-6;
 /** Beyond this many tokens the threshold rises in proportion, since each further passage dilutes the others. */
 const THRESHOLD_RISE_TOKENS = { shortTask: 5500, report: 14_000 };
 

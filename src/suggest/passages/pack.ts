@@ -4,10 +4,12 @@ import type { CandidateFile } from './candidate-file.js';
 import type { MinValuePerToken } from './min-value.js';
 
 /** A passage, by its file and its index there. `density` is its value per token. */
-interface PackingItem {
+export interface PackingItem {
   file: CandidateFile;
   at: number;
   density: number;
+  /** Orders the passages of one density: those of a small file, and those that share their value. */
+  likelihoodPerToken: number;
   errorRank?: number;
 }
 
@@ -18,13 +20,13 @@ const WHOLE_FILE_THRESHOLD = 0.8;
 
 /** Greedily selects the passages with the best value per token. Returns what to send of each selected file. */
 export function packPassages(
-  candidates: readonly CandidateFile[],
+  items: readonly PackingItem[],
   tokenBudget: number,
   getMinValue: MinValuePerToken,
 ): [CandidateFile, LineRange[] | 'whole'][] {
   const selections = new Map<CandidateFile, { taken: Set<number> | 'whole'; tokens: number }>();
   let remainingTokens = tokenBudget;
-  for (const { file, at, density, errorRank } of sortPackingItems(candidates)) {
+  for (const { file, at, density, errorRank } of items) {
     if (errorRank === undefined && density < getMinValue(tokenBudget - remainingTokens) && selections.size > 0) break;
     const { taken = new Set<number>(), tokens = 0 } = selections.get(file) ?? {};
     if (taken === 'whole') continue;
@@ -46,18 +48,20 @@ export function packPassages(
 /** Lists all passages in the order in which they are offered: those that an error names, then by value per token. */
 export function sortPackingItems(candidates: readonly CandidateFile[]): PackingItem[] {
   const getRank = ({ errorRank = Number.MAX_VALUE }: PackingItem): number => errorRank;
-  return candidates.flatMap(listPackingItems).sort((a, b) => getRank(a) - getRank(b) || b.density - a.density);
+  return candidates
+    .flatMap(listPackingItems)
+    .sort((a, b) => getRank(a) - getRank(b) || b.density - a.density || b.likelihoodPerToken - a.likelihoodPerToken);
 }
 
 function listPackingItems(file: CandidateFile): PackingItem[] {
   const isSmall = file.wholeTokens <= SMALL_FILE_TOKENS;
   const totalValue = sumBy(file.passages, ({ value }) => value);
-  // A small file's passages share one density. Their own values break the tie, in case the whole file does not fit.
-  return file.passages.map(({ value, tokens, errorRank }, at) => ({
+  return file.passages.map(({ density, likelihood, tokens, errorRank }, at) => ({
     file,
     at,
     errorRank,
-    density: isSmall ? (totalValue + value / 100) / file.wholeTokens : value / (tokens + file.headingTokens / 2),
+    density: isSmall ? totalValue / file.wholeTokens : density,
+    likelihoodPerToken: likelihood / (tokens + file.headingTokens / 2),
   }));
 }
 

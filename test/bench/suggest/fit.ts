@@ -12,6 +12,8 @@ export type TrainingExample = TrainingChoice[];
 
 const STEPS = 300;
 const LEARNING_RATE = 0.05;
+/** The strength of the penalty on the squared weights, which keeps those of rare features small. */
+const RIDGE = 1;
 const BETA1 = 0.9;
 const BETA2 = 0.99;
 
@@ -35,7 +37,7 @@ export function fitWeights(examples: readonly TrainingExample[], size: number): 
 }
 
 function computeGradient(weights: readonly number[], examples: readonly TrainingExample[]): number[] {
-  const gradient = weights.map(() => 0);
+  const gradient = weights.map((weight) => RIDGE * weight);
   for (const choices of examples) {
     const odds = choices.map(({ strengths, fixedScore }) =>
       Math.exp(strengths.reduce((sum, strength, index) => sum + strength * (weights[index] ?? 0), fixedScore)),
