@@ -186,6 +186,14 @@ describe('Claude Code', () => {
     expect(hidden).toEqual(['src/c.csv', NESTED]);
   });
 
+  test("settings that appear in a subfolder's empty .claude make the listing stale", async () => {
+    disk.sh(`mkdir ${ROOT}/src/.claude`);
+    const { ruleFiles } = await list();
+    expect(ruleFiles.hasChanged).toBe(false);
+    write({ 'src/.claude/settings.local.json': deny('Read(*.csv)') });
+    expect(ruleFiles.hasChanged).toBe(true);
+  });
+
   test("in a subfolder that is the root, the repository's local settings are anchored at both", async () => {
     write({ '.claude/settings.local.json': deny('Read(/private/**)', 'Read(/src/c.csv)') });
     expect([...(await list(`${ROOT}/src`)).entries.keys()]).toEqual(['d.ts']);

@@ -25,12 +25,9 @@ const FORMATS: readonly AgentSettingsFormat[] = [
   AIDER_SETTINGS,
 ];
 
-/** For each format, the names in a folder that show that it may have settings there. */
-const MARKER_NAMES = new Map(
-  FORMATS.map((format) => [format, [...new Set(format.projectFiles.map((path) => path.replace(/\/.*/, '')))]]),
-);
-
-const ALL_MARKER_NAMES = [...MARKER_NAMES.values()].flat();
+/** Returns the name that a folder must contain to have this settings file. */
+const getMarkerName = (projectFile: string): string => projectFile.replace(/\/.*/, '');
+const ALL_MARKER_NAMES = [...new Set(FORMATS.flatMap(({ projectFiles }) => projectFiles.map(getMarkerName)))];
 
 /** Stops the loading of one agent's rules. The cause is already recorded in `RuleFiles`. */
 class UnreadableSettingsError extends Error {
@@ -91,13 +88,22 @@ export class AgentRules {
     }
     const inherited = this.#getFolderChecks(getParentFolder(folder));
     const cwd = toAbsolutePath(this.root, folder);
-    const markers = this.#listCheckoutCopies(cwd).flatMap((copy) =>
-      this.ruleFiles.finder.findNames(copy, ALL_MARKER_NAMES),
-    );
-    const formats = FORMATS.filter((format) => markers.some((name) => MARKER_NAMES.get(format)?.includes(name)));
+    const formats = [...new Set(this.#listCheckoutCopies(cwd).flatMap((copy) => this.#findFormatsWithSettings(copy)))];
     return formats.length > 0
       ? [...inherited, ...formats.flatMap((format) => this.#loadChecks(format, cwd))]
       : inherited;
+  }
+
+  /** Returns the agents that have a settings file in a folder, or that may have one which cannot be seen. */
+  #findFormatsWithSettings(folder: string): AgentSettingsFormat[] {
+    const { ruleFiles } = this;
+    const markers = ruleFiles.finder.findNames(folder, ALL_MARKER_NAMES);
+    if (markers.length === 0) return [];
+    const hasSettings = (path: string): boolean =>
+      ruleFiles.read(path) !== '' || !ruleFiles.checkFolderAccess(dirname(path));
+    return FORMATS.filter(({ projectFiles }) =>
+      projectFiles.some((file) => markers.includes(getMarkerName(file)) && hasSettings(join(folder, file))),
+    );
   }
 
   /** Loads the checks of one agent that starts in `cwd`, for each known environment. */
