@@ -5,6 +5,7 @@ import { findRoot } from '../base/root.js';
 import { TIMING } from '../base/timing.js';
 import { LiveConfig } from '../config/live-config.js';
 import type { ConfigInput } from '../config/schema.js';
+import { computeStamp, tryStat } from '../files/entry.js';
 import { ProjectFiles } from '../files/project-files.js';
 import { toProjectPath } from '../files/project-path.js';
 import { preloadSqliteBinding } from '../files/sqlite.js';
@@ -127,8 +128,13 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
   }
 
   /** Like `scan`, for a caller that depends only on these paths. A watched project compares no others with the disk. */
-  scanPaths(paths: readonly string[]): Promise<void> {
-    return this.#watcher ? this.files.recheck(paths) : this.scan();
+  async scanPaths(paths: readonly string[]): Promise<void> {
+    if (!this.#watcher) return this.scan();
+    const changed = paths.filter((path) => {
+      const stats = tryStat(`${this.root}/${path}`);
+      return (stats && computeStamp(stats)) !== this.files.entries.get(path)?.stamp;
+    });
+    if (changed.length > 0) await this.files.recheck(changed);
   }
 
   /** Like `scan`, but always lists the project again. */

@@ -1,22 +1,19 @@
-// Measures how a revert's time grows with its size, and how long a hunk takes in a watched project:
-//   npm run measure -- revert [--repo DIR] [--only growth,hunk] [--runs N]
-// `hunk` needs --repo. Needs Linux and python3.
+// Measures how a revert's time grows with its size:
+//   npm run measure -- revert [--runs N]
+// Needs Linux and python3.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { PACKAGE_ROOT } from '../../src/base/package-files.js';
-import { openWorkspace } from '../../src/index.js';
-import { runInterleaved, timeBareNode, timeCommand } from './speed/command.js';
-import { getScratchCopy, restoreCopy } from './speed/copy.js';
-import { BenchProject } from './speed/project.js';
-import { median, parseRuns, type ReportRow, runAndReport, type Sample } from './speed/report.js';
+import { runInterleaved, timeCommand } from './speed/command.js';
+import { median, parseRuns, type ReportRow, runAndReport } from './speed/report.js';
 
 const BIN = join(PACKAGE_ROOT, 'bin', 'codebase-tui.js');
 const SIZES = [2000, 200];
 const { values } = parseArgs({
-  options: { repo: { type: 'string' }, only: { type: 'string' }, runs: { type: 'string', default: '5' } },
+  options: { runs: { type: 'string', default: '5' } },
 });
 const runs = parseRuns(values.runs);
 const scratch = mkdtempSync(join(tmpdir(), 'revert-'));
@@ -75,44 +72,8 @@ async function measureGrowth(): Promise<ReportRow[]> {
   return rows;
 }
 
-/** Times the two steps that the pane takes for a hunk. Drawing is not included. */
-async function measureHunk(): Promise<ReportRow[]> {
-  if (!values.repo) throw new Error('Name a folder to measure on with --repo.');
-  const project = new BenchProject(getScratchCopy(resolve(process.env.INIT_CWD ?? '.', values.repo)));
-  Object.assign(process.env, project.warmCommand().env);
-  await project.runJson('index');
-  runTurn(project.root, () => {});
-  runTurn(project.root, () => project.addDeclaration(project.subject, 'benchEdit'));
-  const workspace = await openWorkspace(project.root);
-  try {
-    await workspace.watch();
-    const hunk = (await workspace.changes()).files[0]?.hunks[0]?.id ?? '';
-    const writes: Sample[] = [];
-    const revertHunk = async (): Promise<Sample> => {
-      await workspace.idle();
-      const started = performance.now();
-      const plan = await workspace.planRevert({ hunk });
-      const planned = performance.now();
-      if (!(await plan.apply()).applied) throw new Error('The hunk was not reverted');
-      writes.push({ ms: performance.now() - planned });
-      await workspace.revert({ undo: true });
-      await workspace.idle();
-      return { ms: planned - started };
-    };
-    const [plan, bare] = (await runInterleaved(runs, [revertHunk, () => timeBareNode(project.root)])).map(median);
-    return [
-      { label: 'Planning a hunk, with its problems', ours: plan, against: ['node -e 0', bare], max: 5 },
-      { label: 'Writing it', ours: median(writes), against: ['node -e 0', bare], max: 5 },
-    ];
-  } finally {
-    await workspace.close();
-    restoreCopy(project.root);
-  }
-}
-
 try {
-  const only = values.only ?? (values.repo ? undefined : 'growth');
-  await runAndReport('Reverts', { growth: measureGrowth, hunk: measureHunk }, only, () => {});
+  await runAndReport('Reverts', { growth: measureGrowth }, undefined, () => {});
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

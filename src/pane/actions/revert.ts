@@ -14,7 +14,8 @@ export async function applyRevert(
 ): Promise<ActionOutcome> {
   const plan = await documents.takeRevertPlan(serial);
   const result = await plan.apply({ reason });
-  await model.changes.refresh();
+  // A review reads its own diff. It shows sooner if the rest of the pane waits for the watcher.
+  if (!documents.isReviewing) await model.changes.refresh();
   if (!result.applied) return describeConflicts(result);
   return { message: `Reverted changes in ${formatFiles(result)}. u undoes it.` };
 }

@@ -136,6 +136,8 @@ export class ProblemService {
     const store = await this.#history.refresh();
     this.#uncommitted = store?.turns.getLatest() ? [] : await this.#findUncommittedProblems();
     if (!store?.turns.getLatest() || !hasPendingWork(store, exact)) return;
+    // A revert, or another process's checkpoint, can be in the history before the watcher has seen its files.
+    if (this.project.isWatched) await this.project.scanPaths([...findPendingWork(store, exact).changedPaths]);
     const [{ GraphUpdate }] = await Promise.all([import('./graph-update.js'), this.project.updateIndex()]);
     // The files may have changed again while they were indexed.
     const current = await this.#history.refresh();

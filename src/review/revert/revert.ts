@@ -85,26 +85,15 @@ export async function planRevert(
 
   const apply: RevertPlan['apply'] = async ({ reason, undoPosition }) => {
     if (conflicts.length > 0 || steps.length === 0) return conflicts;
-    const paths = changes.map(({ path }) => path);
-    await project.scanPaths(paths);
-    try {
-      return await history.write(async (locked) => {
-        await history.checkpoint(locked);
-        if (locked !== store) throw new UserError('The history was replaced since the revert was planned. Try again.');
-        const outdated = findOutdatedSteps(store, computed);
-        if (outdated.length > 0) return outdated;
-        return writeRevert(store, project.root, {
-          steps,
-          folders,
-          undoes: undoes?.id ?? null,
-          reason: gateReason(reason),
-          undoPosition,
-        });
-      });
-    } finally {
-      // A watcher would report the files a moment later. Whoever reads next must not see the old ones.
-      if (project.isWatched) await project.scanPaths(paths);
-    }
+    await project.scanPaths(changes.map(({ path }) => path));
+    return history.write(async (locked) => {
+      await history.checkpoint(locked);
+      if (locked !== store) throw new UserError('The history was replaced since the revert was planned. Try again.');
+      const outdated = findOutdatedSteps(store, computed);
+      if (outdated.length > 0) return outdated;
+      const details = { undoes: undoes?.id ?? null, reason: gateReason(reason), undoPosition };
+      return writeRevert(store, project.root, { steps, folders, ...details });
+    });
   };
   return { preview, apply };
 }
