@@ -91,7 +91,10 @@ export class BenchProject {
   sendPrompt(): void {
     const { argv, cwd, env } = this.warmCommand('hook', 'codex');
     const input = JSON.stringify({ hook_event_name: 'UserPromptSubmit', session_id: 'bench', cwd, prompt: 'Go on' });
-    execFileSync(process.execPath, argv.slice(1), { cwd, env: { ...process.env, ...env }, input });
+    // On a busy machine, the hook would otherwise go on without recording the turn.
+    const options = { cwd, env: { ...process.env, ...env, CODEBASE_TUI_EXTRA_WAIT: '15' }, input };
+    const output = String(execFileSync(process.execPath, argv.slice(1), options));
+    if (output.includes('could not record')) throw new Error(`No turn was started: ${output.slice(-300)}`);
   }
 
   /** Saves a source file with its original content plus a declaration of `name`. */
