@@ -73,11 +73,15 @@ export class ProjectDiffs {
     return this.project.withIndex((index) => computeFindings(index, files, options), 'nothing');
   }
 
-  /** Like `getFindings`, but only for the unchanged callers and the tests. It takes the problems as given. */
-  async getImpact(files: readonly DiffFile[], problems: readonly ProblemLocation[]): Promise<Impact> {
+  /** Like `getFindings`, but only for the unchanged callers and the tests. It takes the problems as given. See `computeImpact`. */
+  async getImpact(
+    files: readonly DiffFile[],
+    problems: readonly ProblemLocation[],
+    allFiles: readonly DiffFile[],
+  ): Promise<Impact> {
     if (files.length === 0) return { unchanged_callers: [], tests: [] };
     const [{ computeImpact }] = await Promise.all([import('./findings/findings.js'), this.project.updateIndex()]);
-    return this.project.withIndex((index) => computeImpact(index, files, problems), 'nothing');
+    return this.project.withIndex((index) => computeImpact(index, files, problems, allFiles), 'nothing');
   }
 
   /** Leaves out the files that `connect` created, unless the user has added them to git. */

@@ -83,6 +83,34 @@ describe('the files of a review', () => {
   });
 });
 
+describe('an unchanged caller', () => {
+  const TAX = 'export function tax(net: number) {\n  return net;\n}\n';
+  const CART = "import { tax } from './tax.js';\ntax(1);\n";
+  const WITH_RATE = TAX.replace('number', 'number, rate = 7');
+  const listCallers = (pane) =>
+    formatLines(pane.view.document).flatMap((line) => /^←.*?(\S+:\d+)/.exec(line)?.[1] ?? []);
+
+  test('stays listed in a large review while its file is edited elsewhere, until the call itself is', async () => {
+    const others = Object.fromEntries(numbered(30).map((line, at) => [`f${at}.txt`, line]));
+    const pane = await openTurn({ 'tax.ts': TAX, 'cart.ts': CART }, { ...others, 'tax.ts': WITH_RATE });
+    await expect.poll(() => listCallers(pane)).toEqual(['cart.ts:2']);
+    pane.project.write({ 'cart.ts': `// Cart.\n${CART}` });
+    await expect.poll(() => listCallers(pane)).toEqual(['cart.ts:3']);
+    pane.project.write({
+      'tax.ts': WITH_RATE.replace('7', '8'),
+      'cart.ts': `${CART.replace('1', '1, 2')}\n\ntax(3);\n`,
+    });
+    await expect.poll(() => listCallers(pane)).toEqual([]);
+  });
+
+  test('stays listed when a later turn edits the unread function again', async () => {
+    const pane = await openTurn({ 'tax.ts': TAX, 'cart.ts': CART }, { 'tax.ts': WITH_RATE });
+    await pane.prompt('go on');
+    pane.project.write({ 'tax.ts': `${WITH_RATE}// More.\n`, 'cart.ts': `// Cart.\n${CART}` });
+    await expect.poll(() => listCallers(pane)).toEqual(['cart.ts:3']);
+  });
+});
+
 describe('a fold', () => {
   const unfold = (pane, path) => pane.act({ kind: 'adjustDiff', path, adjustment: 'toggleFolds' });
 

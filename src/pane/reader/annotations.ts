@@ -4,7 +4,7 @@ import { memoizeLast } from '../../base/memoize.js';
 import { normalizeSymbolPath } from '../../languages/symbols.js';
 import { getPickPath } from '../../picks/picks.js';
 import { formatProblem, type OpenProblem } from '../../review/problems/open-problem.js';
-import type { Impact } from '../changes/impact-tracker.js';
+import { getCalledPath, type Impact } from '../changes/impact-tracker.js';
 import type { DocumentLine } from '../document.js';
 import type { PaneModel } from '../model.js';
 import { toGroupRowId } from '../row-subject.js';
@@ -72,7 +72,7 @@ const buildCallerAnnotations = memoizeLast(
     const broken = new Set(problems.map(({ file, line }) => `${file}:${line}`));
     const callers = impact.unchanged_callers.filter(({ file, line }) => !broken.has(`${file}:${line}`));
     return [...groupBy(callers, ({ of }) => of)].flatMap(([of, calls], at) => {
-      const path = of.replace(/#[^#]*(\.#[^#]*)?$/, '');
+      const path = getCalledPath({ of });
       const name = of.slice(path.length + 1);
       const declared = model.getIndexedSymbols(path).find(({ nodePath }) => normalizeSymbolPath(nodePath) === name);
       const lines = calls.slice(0, MAX_CALLERS_PER_FUNCTION).map(({ file, line }): DocumentLine => {

@@ -43,21 +43,25 @@ export async function computeFindings(
   const names = new NameResolver(new SymbolCatalog(index));
   const found = await findProblems(names, changes);
   if (problemsOnly) return { ...found, unchanged_callers: [], tests: [] };
-  const impact = await findImpact(names, changes, found.problems);
+  const impact = await findImpact(names, changes, found.problems, files);
   await yieldToEventLoop();
   const reported = [...found.problems, ...impact.unchanged_callers];
   const unread = findRemainingReferences(names, changes, findSignatureChanges(names, changes), reported);
   return { ...found, ...impact, ...(unread.length > 0 && { unread }) };
 }
 
-/** Finds only the unchanged callers and affected tests, for changes whose problems are already known. */
+/**
+ * Finds only the unchanged callers and affected tests, for changes whose problems are already known. `files` can be
+ * a part of `allFiles`, whose edits decide which calls are unchanged.
+ */
 export async function computeImpact(
   index: CodeIndex,
   files: readonly DiffFile[],
   problems: readonly ProblemLocation[],
+  allFiles: readonly DiffFile[],
 ): Promise<Impact> {
   const changes = await Promise.all(files.map((file) => parseChange(index, file)));
-  return findImpact(new NameResolver(new SymbolCatalog(index)), changes, problems);
+  return findImpact(new NameResolver(new SymbolCatalog(index)), changes, problems, allFiles);
 }
 
 async function findProblems(
@@ -85,11 +89,12 @@ async function findImpact(
   names: NameResolver,
   changes: readonly ParsedChange[],
   problems: readonly ProblemLocation[],
+  allFiles: readonly DiffFile[],
 ): Promise<Impact> {
   const files = changes.map(({ file }) => file);
   // In a pane, this thread also handles key presses.
   await yieldToEventLoop();
-  const callers = findUnchangedCallers(names, findSignatureChanges(names, changes), files);
+  const callers = findUnchangedCallers(names, findSignatureChanges(names, changes), allFiles);
   const unchanged_callers = sortUniqueByLocation(callers).filter(
     ({ file, line }) =>
       !problems.some((problem) => problem.kind === 'arguments' && problem.file === file && problem.line === line),
