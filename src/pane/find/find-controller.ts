@@ -7,12 +7,15 @@ import { SymbolNameCache } from './symbol-names.js';
 
 /** A text search reads every file, so when names already match, it waits for a pause in the typing. */
 const TEXT_SEARCH_DEBOUNCE_MS = 250;
+/** The first search takes several times as long as later ones, while its code is compiled. These pay for that early. */
+const WARM_UP_QUERIES = ['ge', 'sett'];
 
 /** Answers the find line's queries: matching paths and symbols at once, and text matches after them. */
 export class FindController {
   readonly #names: SymbolNameCache;
   readonly #finder: FuzzyFinder;
   readonly #textSearchTask = new SerialTask(() => this.#searchText());
+  readonly #warmUpQueries = [...WARM_UP_QUERIES];
   #textQuery: string | undefined;
   #cachedTextHits: (FindTextHits & { text: string; isStale?: boolean }) | undefined;
   #debounceTimer: NodeJS.Timeout | undefined;
@@ -39,6 +42,7 @@ export class FindController {
     this.#textQuery = query && getTextQuery(query);
     if (query === undefined) {
       this.#cachedTextHits = undefined;
+      this.#finder.clearCaches();
       return undefined;
     }
     const byName = await findNameMatches(this.model, this.#finder, query);
@@ -50,6 +54,13 @@ export class FindController {
     else if (!isCached() || this.#cachedTextHits?.isStale)
       this.#debounceTimer = setTimeout(searchLater, TEXT_SEARCH_DEBOUNCE_MS);
     return this.#cachedTextHits && isCached() ? appendTextHits(this.model, byName, this.#cachedTextHits) : byName;
+  }
+
+  /** Runs one throwaway search, to be called while the find line is open and empty. Returns false once none is left. */
+  async warmUp(): Promise<boolean> {
+    const query = this.#warmUpQueries.pop();
+    if (query) await findNameMatches(this.model, this.#finder, query);
+    return query !== undefined;
   }
 
   stop(): void {

@@ -1,4 +1,5 @@
 import fuzzysort from 'fuzzysort';
+import { distinctBy } from '../../base/collections.js';
 import { getBaseName } from '../../base/paths.js';
 import { flattenSymbols, type QualifiedSymbol } from '../../languages/symbols.js';
 import type { CodeIndex } from '../../store/code-index.js';
@@ -13,6 +14,8 @@ interface FuzzyHit {
   label: string;
   indexes: number[];
   score: number;
+  /** For a symbol, its file and all symbols of that file. */
+  symbol?: { path: string; nodePath: string; siblings: readonly QualifiedSymbol[] };
 }
 
 const MAX_HITS = 100;
@@ -23,6 +26,8 @@ const SYMBOL_WEIGHT = 0.9;
 /** Fuzzy search over paths and symbols. Cheap prefilters choose the candidates, and fuzzysort ranks only those. */
 export class FuzzyFinder {
   readonly #pathFilter: PathPrefilter;
+  /** The next letter mostly matches symbols of the same files. */
+  readonly #symbolsByFile = new Map<string, readonly QualifiedSymbol[]>();
 
   constructor(
     private readonly index: CodeIndex,
@@ -47,16 +52,35 @@ export class FuzzyFinder {
     return { hits: hits.slice(0, MAX_HITS), total: total + symbols.length };
   }
 
+  /** Drops what the queries have cached. fuzzysort would otherwise keep every string that it has scored. */
+  clearCaches(): void {
+    this.#symbolsByFile.clear();
+    fuzzysort.cleanup();
+  }
+
   /** Searches symbol names for the query's last word, as in `total`, `Cart.total`, `cart total` or `cart.ts#total`. */
   #findSymbolHits(query: string): FuzzyHit[] {
     const word = getLastWord(query);
     if (word.length < 2 || word.includes('/')) return [];
     const pathQuery = /[\s#]/.test(query) ? query.slice(0, query.search(/[\s#][^\s#]*$/)) : '';
+    const foldedWord = foldCaseAndAccents(word);
     return this.names.findFilesBySymbolName(word, pathQuery, MAX_SYMBOL_FILES).flatMap((path) => {
-      const all = flattenSymbols(this.index.getFacts(path)?.symbols ?? []);
-      const distinct = new Map(all.map((qualified) => [qualified.nodePath, qualified]));
-      return [...distinct.values()].flatMap((qualified) => matchSymbol(query, path, qualified) ?? []);
+      const siblings = this.#getSymbols(path);
+      const matching = siblings.filter(({ nodePath }) =>
+        containsSubsequence(foldCaseAndAccents(getOwnName(nodePath)), foldedWord),
+      );
+      return distinctBy(matching, ({ nodePath }) => nodePath).flatMap((qualified) => {
+        const hit = matchSymbol(query, path, qualified);
+        return hit ? { ...hit, symbol: { path, nodePath: qualified.nodePath, siblings } } : [];
+      });
     });
+  }
+
+  #getSymbols(path: string): readonly QualifiedSymbol[] {
+    const key = `${this.index.records.get(path)?.hash} ${path}`;
+    const symbols = this.#symbolsByFile.get(key) ?? flattenSymbols(this.index.getFacts(path)?.symbols ?? []);
+    this.#symbolsByFile.set(key, symbols);
+    return symbols;
   }
 }
 
@@ -68,10 +92,12 @@ function matchPath(query: string, path: string): FuzzyHit | undefined {
 function matchSymbol(query: string, path: string, qualified: QualifiedSymbol): FuzzyHit | undefined {
   const { nodePath } = qualified;
   const label = `${path}#${nodePath}`;
-  const name = nodePath.slice(nodePath.lastIndexOf('.') + 1);
-  if (!containsSubsequence(foldCaseAndAccents(name), foldCaseAndAccents(getLastWord(query)))) return undefined;
-  const targets = /[\s#]/.test(query) ? [label] : [name, nodePath];
+  const targets = /[\s#]/.test(query) ? [label] : [...new Set([getOwnName(nodePath), nodePath])];
   return scoreBestTarget(query, { row: toSymbolRowId(path, qualified), label }, targets, SYMBOL_WEIGHT);
+}
+
+function getOwnName(nodePath: string): string {
+  return nodePath.slice(nodePath.lastIndexOf('.') + 1);
 }
 
 function getLastWord(query: string): string {
@@ -85,8 +111,7 @@ function scoreBestTarget(
   targets: readonly string[],
   weight: number,
 ): FuzzyHit | undefined {
-  // Given a plain string, fuzzysort would cache it forever.
-  const results = targets.flatMap((target) => fuzzysort.single(query, fuzzysort.prepare(target)) ?? []);
+  const results = targets.flatMap((target) => fuzzysort.single(query, target) ?? []);
   const [best] = results.sort((a, b) => b.score - a.score);
   if (!best) return undefined;
   const offset = label.lastIndexOf(best.target);

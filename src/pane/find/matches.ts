@@ -25,10 +25,10 @@ export async function findNameMatches(model: PaneModel, finder: FuzzyFinder, que
     .withIndex(() => finder.find(nameQuery), 'nothing')
     .catch(() => ({ hits: [], total: 0 }));
   const [start, end] = [Math.max(1, Number(first)), Number(last)];
-  const matches = hits.flatMap(({ row: hitRowId, label, indexes }): FindMatch | [] => {
+  const matches = hits.flatMap(({ row: hitRowId, label, indexes, symbol }): FindMatch | [] => {
     if (path && !model.project.files.entries.has(hitRowId)) return [];
     const id = path ? toLinesRowId(hitRowId, start, end) : hitRowId;
-    const row = rows.buildById(id);
+    const row = symbol ? rows.buildFragmentRow(id, symbol.path, symbol.nodePath, symbol.siblings) : rows.buildById(id);
     if (!row) return [];
     return path
       ? { row: { ...row, label: `${label}:${formatLineRange([start, end])}` }, indexes, line: start }

@@ -44,14 +44,26 @@ export class SymbolNameCache {
     const matchesPathQuery = (path: string): boolean =>
       pathWords.every((part) => containsSubsequence(foldCaseAndAccents(path), part));
     const fuzzyPattern = this.#files.size <= MAX_FILES_FOR_FUZZY_SCAN ? buildSubsequencePattern(foldedWord) : undefined;
-    const scored: [path: string, distance: number][] = this.index.findFilesDeclaring(word).map((path) => [path, 1]);
-    const canScan = fuzzyPattern || foldedWord.length >= MIN_WORD_LENGTH_IN_LARGE_PROJECT;
-    for (const [path, { names }] of canScan ? this.#files : []) {
-      const distance = computeNameDistance(names, foldedWord, fuzzyPattern);
-      if (distance !== undefined) scored.push([path, distance]);
-    }
-    const ranked = scored.filter(([path]) => matchesPathQuery(path)).sort((a, b) => a[1] - b[1]);
-    return [...new Set(ranked.slice(0, 2 * limit).map(([path]) => path))].slice(0, limit);
+    const distances = new Map(
+      this.index
+        .findFilesDeclaring(word)
+        .filter(matchesPathQuery)
+        .map((path) => [path, 1]),
+    );
+    const scan = (getDistance: (names: string) => number | undefined): void =>
+      this.#files.forEach(({ names }, path) => {
+        const distance = getDistance(names);
+        if (distance !== undefined && distance < (distances.get(path) ?? Infinity) && matchesPathQuery(path))
+          distances.set(path, distance);
+      });
+    if (fuzzyPattern || foldedWord.length >= MIN_WORD_LENGTH_IN_LARGE_PROJECT)
+      scan((names) => computeSubstringDistance(names, foldedWord));
+    // Scattered letters rank below any substring, so they matter only if too few files have one.
+    if (fuzzyPattern && distances.size < limit) scan((names) => computeFuzzyDistance(names, fuzzyPattern));
+    return [...distances]
+      .sort((a, b) => a[1] - b[1])
+      .slice(0, limit)
+      .map(([path]) => path);
   }
 
   #queueChangedFiles(): void {
@@ -89,16 +101,20 @@ export class SymbolNameCache {
   }
 }
 
-/** Returns how far the closest name is from the word: 0 for an exact match, undefined for no match. */
-function computeNameDistance(names: string, word: string, fuzzyPattern: RegExp | undefined): number | undefined {
+/** Returns how far the closest name that contains the word is from it: 0 for an exact match, undefined for none. */
+function computeSubstringDistance(names: string, word: string): number | undefined {
   let closest: number | undefined;
   for (let at = names.indexOf(word); at !== -1; ) {
     const [start, end] = [names.lastIndexOf('\n', at) + 1, names.indexOf('\n', at)];
     closest = Math.min(closest ?? Infinity, 2 * (end - start - word.length) + (at > start ? 10 : 0));
     at = names.indexOf(word, end);
   }
-  const spread = closest === undefined ? fuzzyPattern?.exec(names)?.[0].length : undefined;
-  return spread === undefined ? closest : 1000 + spread;
+  return closest;
+}
+
+function computeFuzzyDistance(names: string, pattern: RegExp): number | undefined {
+  const spread = pattern.exec(names)?.[0].length;
+  return spread === undefined ? undefined : 1000 + spread;
 }
 
 /** Matches the word's characters in order on one line. Each gap excludes the next character, to avoid backtracking. */

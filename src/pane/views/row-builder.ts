@@ -86,7 +86,7 @@ export class RowBuilder {
     };
   }
 
-  /** Builds the row of a symbol or a line range. Pass `symbols` if they are newer than the index. */
+  /** Builds the row of a symbol or a line range. Pass the file's `symbols` if they are already loaded. */
   buildFragmentRow(id: RowId, path: string, fragment: string, symbols?: readonly QualifiedSymbol[]): PaneRow {
     const rowPick = toSubjectPick({ kind: 'fragment', path, fragment });
     const pick = rowPick && this.marks.findMatchingPick(rowPick);

@@ -26,6 +26,8 @@ import { buildPaneStatus } from './status.js';
 
 /** Indexing progress appears only after this long, and is redrawn no more often than this. */
 const PROGRESS_THROTTLE_MS = 200;
+/** While a query is being typed, the preview waits this long after each letter's matches, so that it does not delay the next. */
+const PREVIEW_DEBOUNCE_MS = 150;
 
 type ViewTaskName = 'tree' | 'agent' | 'graph' | 'document' | 'colors' | 'find' | 'page';
 
@@ -45,6 +47,7 @@ export class ViewPublisher {
   /** Cached until the index changes, because a pick changes only the marks and token counts beside its entries. */
   #cachedGraphView: Promise<PanelView | undefined> | undefined;
   #progressTimer: NodeJS.Timeout | undefined;
+  #previewTimer: NodeJS.Timeout | undefined;
   readonly #initialIdentityFiles: readonly IdentityFile[];
   readonly #findController: FindController;
   readonly #tasks: Readonly<Record<ViewTaskName, SerialTask<void>>>;
@@ -77,7 +80,7 @@ export class ViewPublisher {
       graph: createTask(() => this.#updateGraph()),
       document: createTask((subscription) => this.#updateDocument(subscription)),
       colors: createTask((subscription) => this.#updateColors(subscription)),
-      find: createTask(async ({ query }) => this.#publish({ findResults: await this.#findController.find(query) })),
+      find: createTask((subscription) => this.#updateFindResults(subscription)),
       page: createTask(async ({ page }) =>
         this.#publish({ page: page && { ...(await buildPage(model, page)), request: page } }),
       ),
@@ -127,6 +130,15 @@ export class ViewPublisher {
     this.#subscription = undefined;
     this.#findController.stop();
     clearTimeout(this.#progressTimer);
+    clearTimeout(this.#previewTimer);
+  }
+
+  #postponePreview(): void {
+    clearTimeout(this.#previewTimer);
+    this.#previewTimer = setTimeout(() => {
+      this.#previewTimer = undefined;
+      this.#schedule('document');
+    }, PREVIEW_DEBOUNCE_MS);
   }
 
   #schedule(taskName: ViewTaskName): void {
@@ -167,12 +179,20 @@ export class ViewPublisher {
     this.#publish({ graph: { ...view, entries: await attachRowData(this.model, view.entries) } });
   }
 
+  async #updateFindResults({ query }: ViewSubscription): Promise<void> {
+    const findResults = await this.#findController.find(query);
+    if (query && query !== this.#publishedView.findResults?.query) this.#postponePreview();
+    this.#publish({ findResults });
+    if (query === '' && (await this.#findController.warmUp())) this.#schedule('find');
+  }
+
   async #updateDocument({ document: request }: ViewSubscription): Promise<void> {
     if (!request) {
       this.documents.close();
       this.#highlighted = undefined;
       return this.#publish({ document: undefined, colors: undefined });
     }
+    if (request.isPreview && this.#previewTimer) return;
     await this.documents.load(request, (document) => {
       this.#publish({ document });
       this.#schedule('colors');

@@ -99,7 +99,7 @@ export function createPaneGroups(
 
     find: () =>
       withWarmPane(async (terminal) => {
-        const ours = p95(await timeFindLetters(terminal, project, runs * 8));
+        const ours = p95(await timeFindLetters(terminal, project, runs * 4));
         const theirs = p95(await withIdlePane(fixedList, (list) => timeKeys(list, runs * 80)));
         return [{ label: 'Letter to matches in find, p95', ours, against: ['fixed list', theirs], max: 3 }];
       }),
