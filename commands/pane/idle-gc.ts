@@ -1,5 +1,5 @@
 const IDLE_MS = 1500;
-const MIN_GROWTH_BYTES = 24 * 1024 * 1024;
+const MIN_GROWTH_BYTES = 16 * 1024 * 1024;
 
 /**
  * Returns a function to call after each piece of work. It collects garbage once the heap has grown and the thread is

@@ -23,6 +23,8 @@ const MIN_BYTES_FOR_GRAPH_PASS = 2_000_000;
 /** Up to this many files are parsed in the quick pool. */
 const MAX_QUICK_FILES = 48;
 const BATCH_LIMITS = { files: 128, bytes: 400_000 };
+/** Starting the bulk workers would save little time for this many files, and leave 24 MB behind in a pane. */
+const MAX_FILES_FOR_RUNNING_WORKER = 400;
 
 /** Parses files, resolves imports and indexes text in workers. Each batch is committed, so a stopped run resumes. */
 export class Indexer {
@@ -101,7 +103,8 @@ export class Indexer {
     onProgress: IndexProgressListener,
     early?: EarlyLinks,
   ): Promise<void> {
-    const pool = isBulk(requests) ? this.#bulkPool : this.quickPool;
+    const fitsQuickPool = this.quickPool.isRunning && requests.length <= MAX_FILES_FOR_RUNNING_WORKER;
+    const pool = isBulk(requests) && !fitsQuickPool ? this.#bulkPool : this.quickPool;
     const withTerms = this.expectsText && pool === this.#bulkPool;
     const batches = this.#createBatches(withTerms ? requests.map((request) => ({ ...request, withTerms })) : requests);
     if (pool === this.#bulkPool) setExpectedParseBytes(this.#sumBytes(requests, ({ usesGrammar }) => usesGrammar));

@@ -159,10 +159,11 @@ export class DiffDocument {
     const { review } = this.model.changes;
     const collapsed = new Map(diff.name === UNREAD_DIFF ? this.#markedFiles : []);
     for (const { path } of collapsed.size > 0 ? diff.files : []) collapsed.delete(path);
-    const allFiles = diff.files.concat([...collapsed.values()]);
+    const allFiles = collapsed.size > 0 ? diff.files.concat([...collapsed.values()]) : diff.files;
     const only = this.#findOnlyFile(diff);
     const files = only ? [only] : allFiles;
-    const movedBlocks = allFiles.length <= MAX_FILES_FOR_MOVES_BETWEEN_FILES ? findMovedBlocks(allFiles) : undefined;
+    const movedBlocks =
+      allFiles.length <= MAX_FILES_FOR_MOVES_BETWEEN_FILES ? getMovesBetweenFiles(allFiles) : undefined;
     const decorated = [...annotations.keys(), ...(movedBlocks?.keys() ?? [])];
     const stalePaths = new Set([...this.#stalePaths, ...decorated]);
     // A file that has annotations or moves now is looked at again next time, in case it has lost them.
@@ -214,6 +215,9 @@ export class DiffDocument {
     return lines.length > 0 ? [...lines, createRemarkLine('')] : [];
   }
 }
+
+/** The preview opens a new document for each file of the same diff. */
+const getMovesBetweenFiles = memoizeByObject(findMovedBlocks);
 
 const getMovesWithinFile = memoizeByObject((file: DiffFile): MovedBlock[] | undefined =>
   findMovedBlocks([file]).get(file.path),

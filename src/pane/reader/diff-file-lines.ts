@@ -136,7 +136,8 @@ export function buildHunkLines(
   const last = lines.findLast(({ newLine }) => newLine)?.newLine ?? Math.max(1, newStart - 1);
   let [next, lastChange] = [newStart, Number.NEGATIVE_INFINITY];
   return lines.map(({ sign, text, oldLine, newLine }, at): DocumentLine => {
-    const line: DocumentLine = { ...toDisplayText(text), path, number: newLine ?? oldLine };
+    // With a spread at its start, V8 would give each line a hidden class of its own.
+    const line: DocumentLine = { path, number: newLine ?? oldLine, ...toDisplayText(text) };
     if (newLine === undefined) line.anchorLine = Math.max(1, Math.min(next, last));
     else next = newLine + 1;
     if (sign === ' ') return Object.assign(line, { oldNumber: oldLine });

@@ -10,7 +10,7 @@ const TAB_WIDTH = 4;
 export function toNumberedLines(text: string, path?: string): DocumentLine[] {
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
-  return lines.map((line, at) => ({ ...toDisplayText(line), number: at + 1, ...(path && { path }) }));
+  return lines.map((line, at) => ({ number: at + 1, ...toDisplayText(line), ...(path && { path }) }));
 }
 
 /** Truncates a line, expands its tabs and escapes its control characters. `source` is the original, if it differs. */

@@ -68,7 +68,8 @@ export function highlightCode(language: string | undefined, lines: readonly stri
   };
   const { children } = highlighter.highlight(language, `${text}\n`);
   for (const node of children) visit(node, undefined);
-  return { runs, endsInsideToken: children.at(-1)?.type === 'element' };
+  // The result is cached, and a copy has no spare capacity.
+  return { runs: runs.map((lineRuns) => lineRuns.slice()), endsInsideToken: children.at(-1)?.type === 'element' };
 }
 
 /** Returns the quote with which a line opens or closes a string of several lines, which the lines after it depend on. */

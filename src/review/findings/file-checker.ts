@@ -83,7 +83,9 @@ export class FileChecker {
     const entries = (Object.keys(this.project) as Lookup[0][]).map((method) => [
       method,
       (argument: Lookup[1]) => {
-        lookups.set(`${method} ${argument}`, [method, argument, this.#getHasher(method)(argument)]);
+        // A name is often a slice of a file's text, and would keep all of it in memory.
+        const copy = typeof argument === 'string' ? Buffer.from(argument, 'utf16le').toString('utf16le') : argument;
+        lookups.set(`${method} ${argument}`, [method, copy, this.#getHasher(method)(argument)]);
         return this.project[method](argument as never);
       },
     ]);

@@ -1,4 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { freeBuffer } from '../../base/free-buffer.js';
 import { LIMITS } from '../../base/limits.js';
 import type { HistoryDatabase } from './database.js';
 import { applyDelta, createDelta } from './delta.js';
@@ -53,6 +54,7 @@ export class BlobStore {
       if (deflated.length > room) continue;
       this.database.run('INSERT INTO blobs VALUES (?, ?, ?)', state.content, base, deflated);
       room -= deflated.length;
+      freeBuffer(deflated);
     }
   }
 

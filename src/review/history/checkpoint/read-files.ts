@@ -1,5 +1,6 @@
 import type { Stats } from 'node:fs';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { freeBuffer } from '../../../base/free-buffer.js';
 import { computeStamp, getMsUntilStampIsStable } from '../../../files/entry.js';
 import type { ProjectFiles } from '../../../files/project-files.js';
 import { createPostponedState, type FileState, readFileState } from '../file-state.js';
@@ -38,6 +39,7 @@ export async function readAndStoreFiles(
     const { earlierVersions } = batch;
     if (earlierVersions.size > 0)
       database.transaction(() => blobs.write(earlierVersions.keys(), maxBytes, earlierVersions));
+    for (const { bytes } of earlierVersions.keys()) if (bytes) freeBuffer(bytes);
   };
   for (const { path, stats } of queue) {
     const isLate = Date.now() > deadline && !stats.isSymbolicLink();
