@@ -10,6 +10,8 @@ const BLOCK_OUTPUT = JSON.stringify(fileURLToPath(new URL('../components/block-o
 const REPLACEMENTS = {
   'renderer.js': { replaces: '05edd82d839770ff', code: `export { renderBlocks as default } from ${BLOCK_OUTPUT};` },
   'measure-text.js': { replaces: 'f646e9d5f3c4ec84', code: `export { measureBlock as default } from ${BLOCK_OUTPUT};` },
+  // Only the two passes above used its result, for which it parsed every escape sequence of a changed block.
+  'squash-text-nodes.js': { replaces: 'a66185343ca591a7', code: "export default () => '';" },
   'devtools.js': { replaces: 'e907bb28f6ef1bb4', code: '' },
 };
 

@@ -100,7 +100,7 @@ export class Terminal {
     if (!this.#entered) return;
     const changes = frame
       .slice(0, this.size.rows)
-      .map((row, at) => (row === this.#onScreen[at] ? '' : `\x1b[${at + 1};1H\x1b[2K${row}`))
+      .map((row, at) => (row === this.#onScreen[at] ? '' : `\x1b[${at + 1};1H\x1b[2K${row.trimEnd()}`))
       .join('');
     this.#onScreen = frame;
     if (changes !== '') process.stdout.write(BEGIN_FRAME + changes + this.#caretSequence + END_FRAME);

@@ -2,10 +2,15 @@
 import stringWidth from 'string-width';
 import { memoizeByKey } from '../../src/base/memoize.js';
 
-const SINGLE_WIDTH_TEXT = /^[ -~·•›…←→↓✓▸▾─│┬┤█░−▌»━]*$/;
+const SINGLE_WIDTH_TEXT = /^[ -~·•›…←↑→↓✓✗●×▸▾─│┬┤█░−▌»━]*$/;
 const COMBINING_CHARACTER = /[\p{M}\p{Cf}\p{Emoji_Modifier}\p{Regional_Indicator}\u1100-\u11ff\uff9e\uff9f]/u;
 
-const measureGraphemeWidth = memoizeByKey(stringWidth);
+/** Latin letters, dashes and quotation marks. They spare most panes the 50 ms that string-width's first call takes. */
+const COMMON_NARROW_CHARACTER = /^[ -~\u00c0-\u024f\u2010-\u2027]$/;
+
+const measureGraphemeWidth = memoizeByKey((character) =>
+  SINGLE_WIDTH_TEXT.test(character) || COMMON_NARROW_CHARACTER.test(character) ? 1 : stringWidth(character),
+);
 let segmenter: Intl.Segmenter | undefined;
 
 /** Whether each character takes one cell, which also means that none needs an escape. It may be false for some that do. */
