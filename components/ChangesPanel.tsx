@@ -44,7 +44,7 @@ function markHiddenRows({ lines, selected }: PanelBody, top: number, rowCount: n
 /** Returns the title bar's possible captions, longest first. Problems are counted while their rows may be out of sight. */
 function listCaptions({ turn, files, problemCount }: ChangesView, isCutOff: boolean): StyledLine[] {
   const others = files.at(-1)?.otherTurn ? ' and others' : '';
-  const source = dim(turn === undefined ? 'uncommitted' : `turn ${turn}${others}`);
+  const source = turn === undefined ? files.length > 0 && dim('uncommitted') : dim(`turn ${turn}${others}`);
   const problems = isCutOff && problemCount > 0 && colorize('bad', `! ${pluralize(problemCount, 'problem')}`);
   const unread = files.filter(({ isRead }) => !isRead).length;
   const total = pluralize(files.length, 'file');

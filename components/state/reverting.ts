@@ -36,9 +36,10 @@ export function cancelRevert(state: PaneState): PaneState {
 export function revertHunkOrLines(state: PaneState): PaneState {
   const subject = isSelecting(state) ? getSelectedChanges(state) : getHunkAtCursor(state);
   if (subject) return openRevertConfirmation(state, subject);
+  const hint = getCurrentDocument(state)?.canRevert ? ' X reverts the file.' : '';
   return showMessage(
     state,
-    `${isSelecting(state) ? 'Select a changed line' : 'Move the cursor to a hunk'} first. X reverts the file.`,
+    `${isSelecting(state) ? 'Select a changed line' : 'Move the cursor to a hunk'} first.${hint}`,
   );
 }
 
