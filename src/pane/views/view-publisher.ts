@@ -111,7 +111,7 @@ export class ViewPublisher {
     this.#findController.invalidate();
     const isReading = this.#subscription?.document?.isPreview === false;
     const { tree, agent, find, page, document } = this.#tasks;
-    const published = Promise.all([tree.run(), agent.run(), find.run(), page.run(), isReading && document.run()]);
+    const published = Promise.all([agent.run(), tree.run(), find.run(), page.run(), isReading && document.run()]);
     this.#schedule('graph');
     if (!isReading) this.#schedule('document');
     await published;
