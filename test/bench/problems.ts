@@ -1,7 +1,8 @@
 // Compares the problems that `changes` reports with the verdicts of real compilers:
-//   npm run measure -- problems [--states COUNT] [--commits COUNT] [--cache FOLDER] [--misses] [--checks] LANGUAGE:FOLDER…
+//   npm run measure -- problems [--states COUNT] [--commits COUNT] [--cache FOLDER] [--details] [--checks] LANGUAGE:FOLDER…
 // FOLDER is a git repository, or the subfolder of one that the compiler should check. With --checks, the rejected
-// states are played as turns with the proposed checks allowed, which use FOLDER's node_modules.
+// states are played as turns with the proposed checks allowed, which use FOLDER's node_modules. --details prints the
+// errors that the graph missed, and its problems in the states that the compiler accepted.
 import { existsSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
@@ -36,7 +37,7 @@ const { positionals, values } = parseArgs({
     commits: { type: 'string', default: '40' },
     cache: { type: 'string', default: join(tmpdir(), 'codebase-tui-verdicts') },
     checks: { type: 'boolean', default: false },
-    misses: { type: 'boolean', default: false },
+    details: { type: 'boolean', default: false },
   },
 });
 
@@ -133,30 +134,28 @@ async function measureWithChecks(project: Project, states: Map<string, string[]>
 
 /** Puts back one file of a commit at a time, and counts the states that the compiler rejects and that have a problem. */
 async function measureRejectedStates(project: Project, judge: Judge, commits: readonly Commit[]): Promise<void> {
-  let [tried, rejected, found, unconfirmed] = [0, 0, 0, 0];
+  let [tried, rejected, found] = [0, 0, 0];
   for (const { commit, parent, paths } of commits) {
     if (rejected >= Number(values.states) || tried >= MAX_TRIED_STATES) break;
     let commitProblems: string[] | undefined;
     for (const reverted of samplePaths(commit, paths)) {
       tried++;
       const errors = judge.findNewErrors({ commit, reverted }, [commit, parent], paths);
-      commitProblems ??= (await findBreaks(project, { commit })).map(({ text }) => text);
-      const problems = (await findBreaks(project, { commit, reverted })).filter(
-        ({ text }) => !commitProblems?.includes(text),
-      );
+      if (errors.length === 0 && !values.details) continue;
+      const all = await findBreaks(project, { commit, reverted });
+      if (all.length > 0) commitProblems ??= (await findBreaks(project, { commit })).map(({ text }) => text);
+      const problems = all.filter(({ text }) => !commitProblems?.includes(text));
       const state = `${commit.slice(0, 8)} without ${reverted}`;
       if (errors.length > 0) rejected++;
       if (errors.length > 0 && problems.length > 0) found++;
-      else if (problems.length > 0) {
-        unconfirmed++;
-        printProblems(`not confirmed in ${state}`, problems);
-      } else if (errors.length > 0 && values.misses) {
+      else if (problems.length > 0) printProblems(`not confirmed in ${state}`, problems);
+      else if (errors.length > 0 && values.details) {
         console.log(`  missed in ${state}`);
         for (const { file, message } of errors.slice(0, 3)) console.log(`      ${file}: ${message.slice(0, 200)}`);
       }
     }
   }
-  console.log(`  ${tried} states: ${found} of ${rejected} rejected ones have a problem, and ${unconfirmed} others`);
+  console.log(`  ${tried} states: ${found} of ${rejected} rejected ones have a problem`);
 }
 
 /** Replays whole commits. In one that adds no compiler error, every problem is false. */
