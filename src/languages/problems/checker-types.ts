@@ -27,6 +27,8 @@ export interface LinkedImport extends Import {
 export interface ProjectView {
   /** Returns undefined for a file that does not exist or is not readable. */
   readText(path: string): string | undefined;
+  /** Returns the text that a changed file had before the change. The view from before it has none. */
+  readOldText(path: string): string | undefined;
   /** Returns what `parse` makes of a file. The result is cached, so it must not depend on any other file. */
   parseFile<Parsed>(path: string, parse: (text: string, path: string) => Parsed): Parsed | undefined;
   /** Lists the paths directly in a folder. Files that are hidden or ignored are listed too, but are not readable. */

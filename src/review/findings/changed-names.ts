@@ -5,8 +5,16 @@ import { flattenSymbols, type QualifiedSymbol } from '../../languages/symbols.js
 import type { IndexedOutline } from '../../store/records.js';
 import type { ParsedChange } from '../diff/outlines.js';
 
-/** Lists the names that a file no longer declares or exports, or whose declaration changed outside its body. */
-export function listChangedNames({ file, oldOutline, newOutline }: ParsedChange): string[] {
+const STRING_TYPE_WORD = /(?<=[=:|](?:'|\\"))\w+/g;
+
+/**
+ * Lists the names that a file no longer declares or exports, or whose declaration changed outside its body.
+ * `listSymbolsNear` returns the symbols of the other files that may use a type.
+ */
+export function listChangedNames(
+  { file, oldOutline, newOutline }: ParsedChange,
+  listSymbolsNear: (typeName: string) => QualifiedSymbol[],
+): string[] {
   if (!oldOutline) return [];
   const before = describeDeclarations(oldOutline, file.before?.text);
   const after = describeDeclarations(newOutline, file.after?.text);
@@ -19,14 +27,25 @@ export function listChangedNames({ file, oldOutline, newOutline }: ParsedChange)
   const changed = [...outdated, ...owners].map(({ symbol }) => symbol);
   // A caller can pass a literal without naming its type.
   const literalTypes = changed.filter(({ kind }) => kind === 'interface' || kind === 'type');
-  const typeUsers = [...after.values()].flatMap(({ symbol, parent }) => {
-    if (!literalTypes.some(({ name }) => containsWord(symbol.signature, name))) return [];
-    return symbol.kind === 'constructor' && parent ? parent.symbol : symbol;
-  });
+  const typeUsers = [...after.values(), ...literalTypes.flatMap(({ name }) => listSymbolsNear(name))].flatMap(
+    ({ symbol, parent }) => {
+      if (!literalTypes.some(({ name }) => containsWord(symbol.signature, name))) return [];
+      return symbol.kind === 'constructor' && parent ? parent.symbol : symbol;
+    },
+  );
   const declared = [...changed, ...typeUsers].filter(({ kind }) => kind !== 'constructor');
   const names = new Set(declared.map(({ name }) => name));
   const aliases = (oldOutline.exports ?? []).flatMap(({ name, local }) => (names.has(local) ? name : []));
-  return [...new Set([...names, ...aliases, ...listLostNames(oldOutline, newOutline, listProvidedNames)])];
+  const remainingWords = new Set(listStringTypeWords(after));
+  const strings = listStringTypeWords(before).filter((word) => !remainingWords.has(word));
+  return [...new Set([...names, ...aliases, ...strings, ...listLostNames(oldOutline, newOutline, listProvidedNames)])];
+}
+
+/** Lists the first word of each string in the declarations of types and their members, as in `'open' | 'closed'`. */
+function listStringTypeWords(declarations: ReadonlyMap<string, QualifiedSymbol>): string[] {
+  return [...declarations].flatMap(([description, { symbol, parent }]) =>
+    symbol.kind === 'type' || parent?.symbol.kind === 'interface' ? (description.match(STRING_TYPE_WORD) ?? []) : [],
+  );
 }
 
 /** Lists the names that a file no longer imports, or imports from somewhere else. */

@@ -4,10 +4,15 @@ import type { SymbolCatalog } from '../../graph/calls/symbol-catalog.js';
 import { getImportGraph } from '../../graph/queries.js';
 import type { LineFilter } from '../../languages/problems/checker-types.js';
 import { containsWord } from '../../languages/problems/lookup.js';
-import { findSymbolAtLine, flattenSymbols } from '../../languages/symbols.js';
+import { findSymbolAtLine, flattenSymbols, type QualifiedSymbol } from '../../languages/symbols.js';
 import type { ParsedChange } from '../diff/outlines.js';
 import { listChangedNames, listLostImports } from './changed-names.js';
 import type { ProjectLookups } from './project-views.js';
+
+/** Besides its direct dependents, the text of this many of a file's nearest ones is searched for a changed name. */
+const MAX_SEARCHED_DEPENDENTS = 300;
+/** This many files are searched for the functions that take a changed type. */
+const MAX_TYPE_USERS = 30;
 
 /** Maps each file to check to the changed names that it may use. The changed files come first. */
 export function findFilesToCheck(
@@ -18,18 +23,25 @@ export function findFilesToCheck(
   const graph = getImportGraph(catalog.index);
   const parsed = changes.filter(({ newOutline }) => newOutline);
   const namesByPath = new Map(parsed.map((change) => [change.file.path, listLostImports(change)]));
+  const listSymbolsNear = (type: string, declaringPath: string): QualifiedSymbol[] =>
+    project
+      .findFilesMentioning(type)
+      .filter((path) => path !== declaringPath && catalog.index.records.get(path)?.kind !== 'test')
+      .slice(0, MAX_TYPE_USERS)
+      .flatMap((path) => flattenSymbols(catalog.getFile(path)?.facts.symbols ?? []));
   for (const change of changes) {
     const { file, oldOutline } = change;
-    const names = listChangedNames(change);
+    const names = listChangedNames(change, (type) => listSymbolsNear(type, file.path));
     if (names.length === 0) continue;
     const samePackage = graph.listFilesInScope(oldOutline?.scope);
     const adjacent = [file.path, ...samePackage, ...graph.getImporters(file.path)];
     const reaching = graph.findTransitiveImporters(adjacent);
+    const searched = [...new Set([...adjacent, ...[...reaching].slice(0, MAX_SEARCHED_DEPENDENTS)])];
     const findUsers = (name: string): Iterable<string> => {
       if (name === '*') return reaching;
       if (name === 'default') return adjacent;
       // The index has no entry for a field that is only read, or that is a key in a literal.
-      const containing = adjacent.filter((path) => containsWord(project.readText(path), name));
+      const containing = searched.filter((path) => containsWord(project.readText(path), name));
       return new Set([...containing, ...project.findFilesMentioning(name).filter((path) => reaching.has(path))]);
     };
     for (const name of names) for (const path of findUsers(name)) appendToGroup(namesByPath, path, name);

@@ -23,6 +23,7 @@ export function createProjectViews(
 ): { before: ProjectLookups; after: ProjectLookups } {
   const { index } = catalog;
   const { root } = index.files;
+  const changesByPath = new Map(changes.map((change) => [change.file.path, change]));
   // A diagnostic shows only names from these texts, and gating them would take longer than checking them.
   const readFromDisk = memoizeByKey((path) => (index.records.get(path)?.loc ? readUngatedText(root, path) : undefined));
   const listFromDisk = memoizeByKey((folder) => tryOrUndefined(() => readdirSync(join(root, folder))) ?? []);
@@ -37,7 +38,7 @@ export function createProjectViews(
   });
   /** Adds the imports that moved with their code to another file. The index has no others that a change removed. */
   const listOldImports = memoizeByKey((path): LinkedImport[] => {
-    const oldImports = changes.find(({ file }) => file.path === path)?.oldOutline?.imports ?? [];
+    const oldImports = changesByPath.get(path)?.oldOutline?.imports ?? [];
     const current = listCurrentImports(path);
     const removed = oldImports.filter((old) => current.every(({ specifier }) => specifier !== old.specifier));
     const others = removed.length > 0 ? changes.filter(({ file }) => file.path !== path) : [];
@@ -75,6 +76,7 @@ export function createProjectViews(
     return {
       ...shared,
       readText,
+      readOldText: (path) => (side === 'after' ? changesByPath.get(path)?.file.before?.text : undefined),
       listImports: side === 'before' ? listOldImports : listCurrentImports,
       listFolder: memoizeByKey((folder) => {
         const changed = [...exists.keys()].filter((path) => getParentFolder(path) === folder);

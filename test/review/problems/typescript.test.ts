@@ -21,12 +21,16 @@ export function find(...all: unknown[]) {}
 export function finish(result: void) {}
 export function isRack(shelf: Shelf): shelf is Rack { return true; }
 export const limits = { books: 3 };
+export type Format = 'paper' | 'audio';
+export interface Renewal extends Terms { fee: number; format?: Format }
+export function renew(format: Format, done?: (shelf: Shelf) => void) { return new Rack(''); }
+export class Overdue extends Error { private days = 1; }
 `,
   'index.ts': "export * from './loan';\n",
   'fees.ts': 'export function lateFee(days: number) { return days; }\nexport function createImageBitmap() {}\n',
   'legacy.js': 'export function pad(text, width) {}\nexport class Queue { push() {} }\n',
   'common.js': 'module.exports = make();\n',
-  'desk.ts': `import { find, finish, isRack, lend, type Lender, limits, type Page, Rack, Shelf, State, Store, type Terms } from './index';
+  'desk.ts': `import { find, finish, isRack, lend, type Lender, limits, type Format, Overdue, type Page, Rack, renew, type Renewal, Shelf, State, Store, type Terms } from './index';
 import * as loan from './loan';
 declare const shelf: Shelf;
 `,
@@ -62,6 +66,34 @@ test.each([
   ['let page: Page;', 'arguments: Page needs 1 type argument, got 0'],
   ['shelf.count<string>();', 'arguments: count takes 0 type arguments, got 1'],
   ['const terms: Terms = { fee: 1 };', 'arguments: Terms needs a value for days'],
+  ['const renewal: Renewal = { days: 1 };', 'arguments: Renewal needs a value for fee'],
+  ["const brief: Omit<Renewal, 'days'> = {};", 'arguments: the object needs a value for fee'],
+  [
+    "type Brief = Pick<Terms, 'fee'>;\ndeclare const brief: Brief;\nbrief.days;",
+    'undefined name: Brief has no member days',
+  ],
+  ['type Fees = Record<Format, number>;\nconst fees: Fees = { paper: 1 };', 'arguments: Fees needs a value for audio'],
+  ['shelf.books = [{ fee: 1 }];', 'arguments: Terms needs a value for days'],
+  ['function f(terms: string | Terms) {}\nf({ days: 1, weeks: 1 });', 'undefined name: Terms has no member weeks'],
+  ['lend(14);', 'arguments: Number has no member days, which Terms requires'],
+  ['lend(shelf);', 'arguments: Shelf has no member days, which Terms requires'],
+  ["renew('video');", "undefined name: 'video' is not one of the values of Format"],
+  ["(renewal: Renewal) => renewal.format === 'video';", "undefined name: 'video' is not one of the values of Format"],
+  ['lend({ days: 1 }).count();', 'undefined name: Promise has no member count'],
+  ['shelf.books.size;', 'undefined name: Array has no member size'],
+  ['new Overdue().since;', 'undefined name: Overdue has no member since'],
+  ['new Overdue().days;', 'undefined name: Overdue.days is private'],
+  ['shelf.label();', 'arguments: label is not a function'],
+  ['shelf.books.map((book) => book.title);', 'undefined name: Terms has no member title'],
+  ["renew('paper', (done) => done.size);", 'undefined name: Shelf has no member size'],
+  ["renew('paper').size;", 'undefined name: Rack has no member size'],
+  ["renew('paper', (a, b) => {});", 'arguments: the function needs 2 arguments, but its callers pass at most 1'],
+  [
+    'class Bank implements Lender { lend(days: number) {} }',
+    'arguments: lend needs 1 argument, but its callers pass at most 0',
+  ],
+  ['class Box extends Shelf { override open() {} }', 'undefined name: Shelf has no member open'],
+  ['shelf instanceof Terms;', 'undefined name: Terms is only a type, but is used as a value'],
   ['const a = 1;\nfunction a() {}', 'duplicate: a is declared twice'],
   ["import { lend } from './loan';", 'duplicate: lend is declared twice'],
   ['function lend() {}', 'duplicate: lend is declared twice'],
@@ -82,6 +114,17 @@ test.each([
   'interface Box { a: 1 }\ninterface Box { b: 1 }\nclass Box { show() { return this.b; } }',
   'finish(); find(1); lend(...args); shelf.toString(); Shelf.name;',
   'const some: Partial<Terms> = {};\nconst more: Terms = { ...some };',
+  'type Loose = Partial<Terms> & { id: 1 };\nconst loose: Loose = { id: 1 };',
+  "interface Open { [key: string]: unknown; id: 1 }\nconst rest: Omit<Open, 'x'> = { other: 1 };",
+  "function f(format: Format | (string & {})) {}\nf('video');",
+  "const wide = { format: 'paper' };\nwide.format === 'video';",
+  "interface A { kind: 'a' }\ninterface B { kind: 'b' }\n(one: A | B) => one.kind === 'b';",
+  "shelf.label.red; shelf.books.findLast(Boolean); new Overdue().cause; new Overdue()['days'];",
+  'declare const all: Shelf[];\nall.filter(isRack).map((rack) => rack.height);\nall.find((one) => one instanceof Rack)?.height;',
+  'declare const all: Shelf[];\nif (all.every(isRack)) all.forEach((rack) => rack.height);',
+  'function wrap(one: Shelf) { if (!isRack(one)) throw 1; return { one }; }\nwrap(shelf).one.height;',
+  'async function later(): Promise<Shelf> { return lend({ days: 1 }); }',
+  "import { Map } from 'immutable';\n(one: Map<1, 1>) => one.length;",
   '// @ts-expect-error\nlend();',
   "lend(\n  { days: 1 },\n  '',\n  // @ts-expect-error\n  3,\n);",
   "import { pad } from './legacy';\npad('a');",
@@ -168,4 +211,44 @@ test('an error from before the change is not reported, wherever its code moves',
   expect(await getProblemsAfter(files, { 'a.ts': `\n\n${broken.replace("'a'", "'renamed'")}` })).toEqual([]);
   expect(await getProblemsAfter(files, { 'a.ts': null, 'c.ts': broken })).toEqual([]);
   expect(await getProblemsAfter(files, { 'a.ts': 'export {};\n', 'b.ts': [/$/, broken] })).toEqual([]);
+});
+
+test('a renamed variable breaks the uses that were left behind', async () => {
+  const files = {
+    'a.ts': 'export function total(cents: number) {\n  const tax = 1;\n  return { sum: cents, tax };\n}\n',
+  };
+  expect(await getProblemsAfter(files, { 'a.ts': ['(cents', '(amount'] })).toEqual([
+    'undefined name: a.ts:3 cents is not defined',
+  ]);
+});
+
+test('a test may use private members, and leave out arguments and fields that have no type', async () => {
+  const code =
+    "import { Overdue } from './loan';\nconst make = (a, b) => new Overdue().days;\nmake(1);\nclass Fake { constructor() { this.calls = 0; } }";
+  expect(await getProblemsWith(FILES, 'loan.test.ts', code)).toEqual([]);
+});
+
+test.each([
+  ['a new required field', ['fee?', 'fee'], 'arguments: app.ts:2 Terms needs a value for fee'],
+  ['a removed field', ['; fee?: number', ''], 'undefined name: app.ts:2 Terms has no member fee'],
+  ['a removed string', [" | 'audio'", ''], "undefined name: app.ts:3 'audio' is not one of the values of Format"],
+])('%s breaks a file that does not import its type', async (_, change, problem) => {
+  const files = {
+    'types.ts': "export interface Terms { days: number; fee?: number }\nexport type Format = 'paper' | 'audio';\n",
+    'desk.ts': `import type { Format, Terms } from './types';
+export function lend(terms: Terms): Terms { return terms; }
+export const desk = { order(format: Format) {} };
+`,
+    'app.ts': "import { desk, lend } from './desk';\nlend({ days: 1 }).fee;\ndesk.order('audio');\n",
+  };
+  expect(await getProblemsAfter(files, { 'types.ts': change })).toEqual([problem]);
+});
+
+test('a component is checked against the props of its `FC` type', async () => {
+  const code =
+    'const Card: React.FC<{ size: \'small\' }> = (props) => props.title;\nexport const a = <Card size="big" />;';
+  expect(await getProblemsWith(FILES, 'card.tsx', code)).toEqual([
+    'undefined name: the object has no member title',
+    "undefined name: 'big' is not one of the allowed values",
+  ]);
 });

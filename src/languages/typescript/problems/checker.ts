@@ -1,34 +1,31 @@
 import type { Node } from 'oxc-parser';
 import { wrapFrontMatter } from '../../astro/parse.js';
 import type { CheckerFactory, Diagnostic } from '../../problems/checker-types.js';
-import {
-  checkArity,
-  describeMissingExport,
-  describeMissingMember,
-  describeUndefinedName,
-} from '../../problems/diagnostics.js';
+import { checkArity, describeMissingExport, describeMissingMember } from '../../problems/diagnostics.js';
 import { getOnly, toWholeWordPattern } from '../../problems/lookup.js';
 import { SourceText } from '../../source-text.js';
 import { extractComponentScript } from '../parser/component.js';
 import { getKeyName, getNameChain } from '../parser/nodes.js';
 import { detectScriptDialect } from '../parser/parse.js';
+import { checkAccess, checkImplementation } from './classes.js';
 import { checkDisabledTest, checkExports, checkMembers, checkScope } from './declarations.js';
-import { isExportedElsewhere, isUndeclaredUse, mayBeGlobal } from './missing-imports.js';
+import type { Part } from './members.js';
+import { checkName } from './missing-imports.js';
 import { getModule, type NodeOfType, readScriptModule, type ScriptModule, walkNodes } from './module.js';
 import { getImportedName, ScriptNames } from './names.js';
-import { mayBeNarrowed } from './narrowing.js';
-import { isTyped, type Shape } from './shape.js';
+
+import { isTyped, isTypedShape, lacksMember, type Shape, type StandardShape } from './shape.js';
 import { ShapeFinder } from './shape-finder.js';
+import { getTypeArity } from './signatures.js';
+import { hasStandardMember, STANDARD_TYPES } from './standard-library.js';
 import {
   checkCall,
   checkElement,
-  checkImplementation,
-  checkReturn,
+  checkString,
   checkValue,
-  getTypeArity,
-  lacksMember,
   type NodeFault,
   placeFaults,
+  unlessNarrowed,
 } from './values.js';
 
 /** Matches the ways in which JavaScript adds members to a class without declaring them. */
@@ -71,8 +68,9 @@ function parseModule(text: string, path: string): ScriptModule | undefined {
 /** Runs the checks that hold in JavaScript too. */
 function checkNode(node: Node, module: ScriptModule, shapes: ShapeFinder): NodeFault[] {
   switch (node.type) {
-    case 'ImportDeclaration':
-    case 'ExportNamedDeclaration':
+    case 'ImportSpecifier':
+    case 'ImportDefaultSpecifier':
+    case 'ExportSpecifier':
       return checkImport(node, module, shapes.names);
     case 'MemberExpression':
       return [
@@ -94,12 +92,7 @@ function checkTypedNode(node: Node, module: ScriptModule, shapes: ShapeFinder): 
   switch (node.type) {
     case 'Identifier':
     case 'JSXIdentifier':
-      if (!module.hasStaticExports || !isUndeclaredUse(node) || !isExportedElsewhere(node.name, module, shapes.names))
-        return [];
-      return placeFaults(node, {
-        ...describeUndefinedName(node.name),
-        confirm: () => !mayBeGlobal(node.name, shapes.names),
-      });
+      return checkName(node, module, shapes.names);
     case 'MemberExpression':
       return node.computed ? [] : checkMember(shapes.fromExpression(node.object), node.property, node.object, shapes);
     case 'ObjectPattern': {
@@ -118,15 +111,25 @@ function checkTypedNode(node: Node, module: ScriptModule, shapes: ShapeFinder): 
     case 'TSClassImplements':
       return checkTypeArguments(node, shapes.names);
     case 'VariableDeclarator':
-      return node.id.type === 'Identifier' && node.id.typeAnnotation
-        ? checkValue(node.init, shapes.fromPattern(node.id), shapes)
-        : [];
+      return node.id.typeAnnotation ? checkValue(node.init, shapes) : [];
+    case 'PropertyDefinition':
+      return checkValue(node.value, shapes);
+    case 'AssignmentExpression':
+      return unlessNarrowed(checkValue(node.right, shapes), node.left, shapes);
+    case 'AssignmentPattern':
+      return checkValue(node.right, shapes);
     case 'TSSatisfiesExpression':
-      return checkValue(node.expression, shapes.fromType(node.typeAnnotation), shapes);
+      return checkValue(node.expression, shapes);
     case 'ReturnStatement':
-      return node.argument ? checkReturn(node.argument, shapes) : [];
+      return checkValue(node.argument, shapes);
     case 'ArrowFunctionExpression':
-      return checkReturn(node.body, shapes);
+      return node.expression ? checkValue(node.body, shapes) : [];
+    case 'BinaryExpression':
+      return /^[!=]==?$/.test(node.operator) ? checkComparison(node.left, node.right, shapes) : [];
+    case 'SwitchCase':
+      return node.parent?.type === 'SwitchStatement'
+        ? checkComparison(node.parent.discriminant, node.test, shapes)
+        : [];
     case 'JSXOpeningElement':
       return checkElement(node, shapes);
     case 'ClassDeclaration':
@@ -142,18 +145,12 @@ function checkTypedNode(node: Node, module: ScriptModule, shapes: ShapeFinder): 
   }
 }
 
-function checkImport(
-  statement: NodeOfType<'ImportDeclaration' | 'ExportNamedDeclaration'>,
-  module: ScriptModule,
-  names: ScriptNames,
-): NodeFault[] {
+function checkImport(item: Node, module: ScriptModule, names: ScriptNames): NodeFault[] {
+  const statement = item.parent as NodeOfType<'ImportDeclaration' | 'ExportNamedDeclaration'>;
   const specifier = statement.attributes.length === 0 ? statement.source?.value : undefined;
-  const path = specifier && names.resolveSpecifier(module, specifier);
-  if (!path) return [];
-  return statement.specifiers.flatMap((one) => {
-    const name = getImportedName(one);
-    return name && names.lacksExport(path, name) ? placeFaults(one, describeMissingExport(specifier, name)) : [];
-  });
+  const [path, name] = [specifier && names.resolveSpecifier(module, specifier), getImportedName(item)];
+  const isMissing = specifier && path && name && names.lacksExport(path, name);
+  return isMissing ? placeFaults(item, describeMissingExport(specifier, name)) : [];
 }
 
 /** Checks a name that is qualified with a namespace import. */
@@ -175,9 +172,31 @@ function checkModuleMember(owner: Node, member: Node | undefined, names: ScriptN
 
 function checkMember(shape: Shape | undefined, key: Node, value: Node, shapes: ShapeFinder): NodeFault[] {
   const name = getKeyName(key);
-  if (!name || name.startsWith('#') || !lacksMember(shape, name) || !shape.parts.every(({ node }) => isTyped(node)))
-    return [];
-  return placeFaults(key, { ...describeMissingMember(shape.name, name), confirm: () => !mayBeNarrowed(value, shapes) });
+  if (!shape || !name || name.startsWith('#') || !isTypedShape(shape)) return [];
+  if (!lacksMember(shape, name)) return unlessNarrowed(checkAccess(shape, key, name), value, shapes);
+  // A test that is never compiled may set the fields of its classes without declaring them.
+  const isAssigned = ({ node }: Part): boolean =>
+    getModule(node).isTest && getModule(node).text.includes(`this.${name} =`);
+  if (shape.kind === 'object' && shape.parts.some(isAssigned)) return [];
+  const hasStandardType = shape.kind === 'standard' || !!shape.standardBases?.length;
+  if (hasStandardType && shapes.names.isAugmented(name)) return [];
+  if (shape.kind === 'standard' && mayComeFromLibrary(shape, name, shapes.names)) return [];
+  const fault = describeMissingMember(shape.kind === 'standard' ? shape.type : shape.name, name);
+  return unlessNarrowed(placeFaults(key, fault), value, shapes);
+}
+
+/** A library can add a member to a standard type. One that the project or another standard type has is a mix-up instead. */
+function mayComeFromLibrary({ type }: StandardShape, name: string, { project }: ScriptNames): boolean {
+  if (type === 'Error') return true;
+  return (
+    project.findFilesDeclaring(name).length === 0 && !STANDARD_TYPES.some((other) => hasStandardMember(other, name))
+  );
+}
+
+/** Checks that a value can equal the string that it is compared with. */
+function checkComparison(value: Node, literal: Node | null, shapes: ShapeFinder): NodeFault[] {
+  if (literal?.type !== 'Literal' || typeof literal.value !== 'string') return [];
+  return unlessNarrowed(checkString(literal, shapes.fromExpression(value)), value, shapes);
 }
 
 /** Checks a method call on a JavaScript class. Any code can add a method, so the name must be unknown everywhere. */
@@ -186,7 +205,11 @@ function checkUntypedCall(member: NodeOfType<'MemberExpression'>, shapes: ShapeF
   const name = member.computed ? undefined : getKeyName(member.property);
   if (!name || call?.type !== 'CallExpression' || call.callee !== member || call.optional || isTyped(member)) return [];
   const shape = shapes.fromExpression(member.object);
-  if (!lacksMember(shape, name) || shape.parts.some(({ node }) => DYNAMIC_MEMBERS.test(getModule(node).text)))
+  if (
+    shape?.kind !== 'object' ||
+    !lacksMember(shape, name) ||
+    shape.parts.some(({ node }) => DYNAMIC_MEMBERS.test(getModule(node).text))
+  )
     return [];
   const { project } = shapes.names;
   const otherUse = new RegExp(`(?<!\\.)${toWholeWordPattern(name)}|\\.${toWholeWordPattern(name)}(?!\\()`);

@@ -8,6 +8,10 @@ export interface Part {
   node: Node;
   /** The value is the class itself, rather than an instance of it. */
   isStatic?: boolean;
+  /** The value may lack its members, as in a union or a `Partial`. */
+  isOptional?: boolean;
+  /** Replaces the members of `node`, as for a `Pick` or a `Record`. */
+  members?: OwnMembers;
 }
 
 /** The members of one part, by name. */
@@ -27,7 +31,8 @@ export function isClass(node: Node): node is Node & { type: 'ClassDeclaration' |
   return node.type === 'ClassDeclaration' || node.type === 'ClassExpression';
 }
 
-export function getOwnMembers({ node, isStatic = false }: Part): OwnMembers {
+export function getOwnMembers({ node, isStatic = false, members: replaced }: Part): OwnMembers {
+  if (replaced) return replaced;
   const cache = isStatic ? staticMembers : instanceMembers;
   const members = cache.get(node) ?? readMembers(node, isStatic);
   cache.set(node, members);
@@ -60,7 +65,19 @@ function listMemberNodes(owner: Node): readonly Node[] {
   return owner.type === 'ObjectExpression' ? owner.properties : [];
 }
 
-/** Whether every value of a type must have this member. */
+/** Whether every value of a type must have this member. A literal type stands for a key of a `Record`. */
 export function isRequiredMember(member: Node): boolean {
-  return /^TS(Property|Method)Signature$/.test(member.type) && !('optional' in member && member.optional);
+  const isDeclared = /^TS(Property|Method)Signature$|(Property|Method)Definition$|^(TSLiteralType|Identifier)$/.test(
+    member.type,
+  );
+  const isPublic =
+    getAccessibility(member) === 'public' && !('key' in member && member.key.type === 'PrivateIdentifier');
+  return isDeclared && isPublic && !('optional' in member && member.optional);
+}
+
+/** Returns who may use a member of a class. A constructor's parameter is represented by its identifier. */
+export function getAccessibility(member: Node): 'public' | 'protected' | 'private' {
+  const parameter = member.parent?.type === 'AssignmentPattern' ? member.parent : member;
+  const declaration = parameter.parent?.type === 'TSParameterProperty' ? parameter.parent : member;
+  return ('accessibility' in declaration && declaration.accessibility) || 'public';
 }

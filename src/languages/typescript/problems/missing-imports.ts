@@ -1,56 +1,80 @@
-// Decides whether an undeclared name is a forgotten import. Any other undeclared name may be a library's global.
-import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+// Decides whether an undeclared name is a forgotten import or a removed variable. Any other may be a library's global.
 import type { Node } from 'oxc-parser';
-import { memoizeLast } from '../../../base/memoize.js';
-import { PACKAGE_ROOT } from '../../../base/package-files.js';
+import { describeUndefinedName } from '../../problems/diagnostics.js';
 import { toWholeWordPattern } from '../../problems/lookup.js';
 import { GLOBALS } from '../parser/globals.js';
 import { AUTO_IMPORT_CONFIG, COMMON_GLOBALS } from './builtins.js';
 import { findAncestor, findInScopes, type ScriptModule } from './module.js';
 import type { ScriptNames } from './names.js';
+import { isStandardGlobal } from './standard-library.js';
+import { type NodeFault, placeFaults } from './values.js';
 
-const GLOBAL_DECLARATION = /^(?:declare (?:var|const|function|class|namespace)|interface|type) ([\w$]+)/gm;
+/** The properties of a node that hold an expression, whatever the node's type. */
+const VALUE_FIELDS = ['callee', 'object', 'superClass', 'init', 'test', 'discriminant', 'right', 'value'];
+/** The nodes in which every identifier is a use. */
+const USE_PARENT =
+  /^(TSTypeReference|TSClassImplements|TSInterfaceHeritage|TemplateLiteral|SpreadElement|JSXExpressionContainer|(Return|Throw)Statement|(Call|New|Binary|Logical|Conditional|Array|Await|Assignment|Update)Expression)$/;
 
-/** Reads the globals of JavaScript and the DOM from the declarations that come with the `typescript` package. */
-const readStandardGlobals = memoizeLast((): ReadonlySet<string | undefined> => {
-  const folder = dirname(createRequire(join(PACKAGE_ROOT, 'package.json')).resolve('typescript'));
-  const libraries = readdirSync(folder).filter((name) => /^lib\..*\.d\.ts$/.test(name));
-  const texts = libraries.map((name) => readFileSync(join(folder, name), 'latin1'));
-  return new Set(texts.flatMap((text) => Array.from(text.matchAll(GLOBAL_DECLARATION), ([, name]) => name)));
-});
-
-/** Whether an identifier is used as a value or a type, and nothing in its file declares it. */
-export function isUndeclaredUse(node: Node & { name: string }): boolean {
-  const { parent, name } = node;
-  if (!parent || GLOBALS.has(name) || COMMON_GLOBALS.has(name)) return false;
-  const isUse =
-    ('callee' in parent && parent.callee === node) ||
-    ('object' in parent && parent.object === node) ||
-    ('arguments' in parent && (parent.arguments as Node[]).includes(node)) ||
-    ('superClass' in parent && parent.superClass === node) ||
-    (parent.type === 'JSXOpeningElement' && /^[A-Z]/.test(name)) ||
-    /^(TSTypeReference|TSClassImplements|TSInterfaceHeritage|ReturnStatement|BinaryExpression|TemplateLiteral)$/.test(
-      parent.type,
-    );
-  return isUse && !findAncestor(node, /^TSModuleBlock$/) && findInScopes(name, node, 'any').length === 0;
+/** Checks that a bare name is declared, and that one which is called or constructed is not only a type. */
+export function checkName(node: Node & { name: string }, module: ScriptModule, names: ScriptNames): NodeFault[] {
+  const { name } = node;
+  if (!module.hasStaticExports || !isUse(node)) return [];
+  const declarations = findInScopes(name, node, 'any');
+  const isMissing =
+    declarations.length === 0 && (isExportedElsewhere(name, module, names) || isLocalName(name, module, names));
+  if (!isMissing && !isTypeUsedAsValue(node, declarations, names)) return [];
+  if (findAncestor(node, /^(TSModuleBlock|WithStatement)$/) || mayBeProvided(name, names)) return [];
+  const fault = describeUndefinedName(name);
+  const text = isMissing ? fault.text : `${name} is only a type, but is used as a value`;
+  return placeFaults(node, { ...fault, text, confirm: () => !mayBeGlobal(name, names) });
 }
 
-/** Whether a module of the project exports a name that nothing makes global. */
-export function isExportedElsewhere(name: string, from: ScriptModule, names: ScriptNames): boolean {
+function isTypeUsedAsValue(node: Node, declarations: readonly Node[], names: ScriptNames): boolean {
+  const { parent } = node;
+  const isCalled = !!parent && 'callee' in parent && parent.callee === node;
+  const isTested = parent?.type === 'BinaryExpression' && parent.operator === 'instanceof';
+  const isQualifier = parent?.type === 'MemberExpression' && parent.object === node;
+  if (declarations.length === 0 || !(isCalled || isTested || isQualifier)) return false;
+  const isImported = declarations.every(({ type }) => type === 'ImportSpecifier');
+  const targets = isImported ? names.resolve(node, 'any') : undefined;
+  return !!targets?.every(({ type }) => type === 'TSInterfaceDeclaration' || type === 'TSTypeAliasDeclaration');
+}
+
+/** Whether an identifier is used as a value or a type, and is not a well-known global. */
+function isUse(node: Node & { name: string }): boolean {
+  const { parent, name } = node;
+  if (!parent || GLOBALS.has(name) || COMMON_GLOBALS.has(name) || parent.type === 'TSQualifiedName') return false;
+  return (
+    USE_PARENT.test(parent.type) ||
+    VALUE_FIELDS.some((field) => (parent as unknown as Record<string, unknown>)[field] === node) ||
+    (parent.type === 'UnaryExpression' && parent.operator !== 'typeof') ||
+    (parent.type === 'JSXOpeningElement' && /^[A-Z]/.test(name))
+  );
+}
+
+/** Whether the file had a parameter or a local declaration of that name before the change. A test runner has its own globals. */
+function isLocalName(name: string, module: ScriptModule, names: ScriptNames): boolean {
+  if (module.isTest || !names.listOldLocalNames(module.path).has(name)) return false;
+  return names.project.findFilesDeclaring(name).every((path) => names.loadModule(path)?.hasStaticExports ?? true);
+}
+
+/** Whether a standard library, a framework or a `declare global` may provide a name without an import. */
+function mayBeProvided(name: string, names: ScriptNames): boolean {
+  return names.isAugmented(name) || names.project.hasFileMatching(AUTO_IMPORT_CONFIG) || isStandardGlobal(name);
+}
+
+/** Whether a module of the project exports a name, and no script declares it globally. */
+function isExportedElsewhere(name: string, from: ScriptModule, names: ScriptNames): boolean {
   const { project } = names;
   const modules = project
     .findFilesDeclaring(name)
     .flatMap((path) => (path === from.path ? [] : (names.loadModule(path) ?? [])));
   if (!modules.some((module) => module.dialect !== 'dts' && module.exports.has(name))) return false;
-  if (modules.some((module) => !module.hasStaticExports && !module.isComponent) || names.isAugmented(name))
-    return false;
-  return !project.hasFileMatching(AUTO_IMPORT_CONFIG) && !readStandardGlobals().has(name);
+  return modules.every((module) => module.hasStaticExports || module.isComponent);
 }
 
 /** Whether some file may set a name on the global object, or declare it there. */
-export function mayBeGlobal(name: string, { project }: ScriptNames): boolean {
+function mayBeGlobal(name: string, { project }: ScriptNames): boolean {
   const assignment = new RegExp(
     `\\b(global(This)?|window|self)\\b.*${toWholeWordPattern(name)}|\\bdeclare global\\b|auto-?import`,
     'i',

@@ -23,6 +23,8 @@ export interface ScriptModule {
   isModule: boolean;
   /** The file is an ES module, and has no way to export a name besides its `export` statements. */
   hasStaticExports: boolean;
+  /** Tests often use private members and partial values, and many projects do not check their types. */
+  isTest: boolean;
 }
 
 /** The node with one `type`. */
@@ -31,6 +33,8 @@ export type NodeOfType<Type extends Node['type']> = Node & { type: Type };
 /** Matches CommonJS exports, and the types that JSDoc and Flow comments export. */
 export const DYNAMIC_EXPORTS =
   /\bmodule\.exports\b|(?<![.\w])exports(\.\w+ =|\[)|^export =|@(typedef|callback|flow)\b/m;
+
+const TEST_PATH = /(^|\/)(_*(tests?|mocks)_*|spec|e2e)\/|[._](test|spec)\./;
 
 const modulesByProgram = new WeakMap<Node, ScriptModule>();
 const declarationsByScope = new WeakMap<Node, Map<string, Node[]>>();
@@ -53,7 +57,15 @@ export function readScriptModule(
   }
   const isModule = program.body.some(({ type }) => /^(Import|Export)/.test(type));
   const hasStaticExports = isModule && !source.isComponent && !DYNAMIC_EXPORTS.test(source.text);
-  const module = { ...source, program, exports, starSpecifiers, isModule, hasStaticExports };
+  const module = {
+    ...source,
+    program,
+    exports,
+    starSpecifiers,
+    isModule,
+    hasStaticExports,
+    isTest: TEST_PATH.test(source.path),
+  };
   modulesByProgram.set(program, module);
   return module;
 }

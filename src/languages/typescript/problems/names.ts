@@ -1,14 +1,24 @@
 import type { Node } from 'oxc-parser';
 import { memoizeByKey } from '../../../base/memoize.js';
 import type { ProjectView } from '../../problems/checker-types.js';
-import { containsWord, getOnly } from '../../problems/lookup.js';
+import { containsWord, getOnly, toWholeWordPattern } from '../../problems/lookup.js';
 import { getKeyName } from '../parser/nodes.js';
-import { DYNAMIC_EXPORTS, findInScopes, getModule, hasMeaning, type Meaning, type ScriptModule } from './module.js';
+import {
+  DYNAMIC_EXPORTS,
+  findInScopes,
+  getModule,
+  getScopeDeclarations,
+  hasMeaning,
+  type Meaning,
+  type ScriptModule,
+  walkNodes,
+} from './module.js';
 
 /** What a name refers to: declarations, or the `Program` of a whole module. Undefined is unknown. */
 export type Targets = Node[] | undefined;
 
 const SCRIPT_PATH = /\.[cm]?[jt]sx?$/;
+const STAR_EXPORT = /\bexport\s*(type\s*)?\*/;
 const AUGMENTATION = /\bdeclare (module|global)\b/;
 
 /** Follows names through scopes, imports and exports to their declarations. */
@@ -66,13 +76,29 @@ export class ScriptNames {
 
   /** Whether a module certainly has no export of that name. */
   lacksExport(path: string, name: string): boolean {
-    return this.#findExport(path, name, new Set())?.length === 0 && !this.isAugmented(name);
+    return (
+      !this.#textDeclaresExport(path, name) &&
+      this.#findExport(path, name, new Set())?.length === 0 &&
+      !this.isAugmented(name)
+    );
   }
 
   /** Whether a `declare module` or `declare global` block may declare a name, or add to its declaration. */
   readonly isAugmented: (name: string) => boolean = memoizeByKey((name) =>
     this.project.findFilesDeclaring(name).some((path) => AUGMENTATION.test(this.project.readText(path) ?? '')),
   );
+
+  /** Lists the names that a file declared below its top level before the change. */
+  readonly listOldLocalNames: (path: string) => ReadonlySet<string> = memoizeByKey((path) => {
+    const text = this.project.readOldText(path);
+    const program = text && this.parse(text, path)?.program;
+    const names = new Set<string>();
+    if (program)
+      walkNodes(program, (node) => {
+        for (const name of getScopeDeclarations(node).keys()) names.add(name);
+      });
+    return names;
+  });
 
   /** Replaces imports and export specifiers with what they refer to. */
   #follow(declarations: readonly Node[], meaning: Meaning): Targets {
@@ -110,7 +136,7 @@ export class ScriptNames {
     const own = module?.exports.get(name);
     if (own || !module?.hasStaticExports) return own;
     if (name === 'default') return module.dialect === 'dts' ? undefined : [];
-    const paths = module.starSpecifiers.map((specifier) => this.resolveSpecifier(module, specifier));
+    const paths = this.#listStarPaths(path);
     const declaring = paths.length > 0 ? this.project.findFilesDeclaring(name) : [];
     let isCertain = !paths.includes(undefined);
     // Trying the likely modules first avoids parsing everything behind a large index file.
@@ -122,13 +148,34 @@ export class ScriptNames {
     return isCertain ? [] : undefined;
   }
 
+  /** Whether a file that a module is, or passes on with `export *`, plainly exports a name. That needs no parsing. */
+  #textDeclaresExport(path: string, name: string): boolean {
+    const declaration = new RegExp(`^export [a-z *]+ ${toWholeWordPattern(name)}`, 'm');
+    const reached = this.#listPassedOn(path);
+    return this.project
+      .findFilesDeclaring(name)
+      .some((one) => reached.has(one) && declaration.test(this.project.readText(one) ?? ''));
+  }
+
+  /** Lists a module and those that it passes on with `export *`, directly or through index files. */
+  readonly #listPassedOn = memoizeByKey((path: string) => {
+    const reached = new Set([path]);
+    for (const one of reached)
+      if ((one === path || /(^|\/)index\.\w+$/.test(one)) && STAR_EXPORT.test(this.project.readText(one) ?? ''))
+        for (const next of this.#listStarPaths(one)) if (next) reached.add(next);
+    return reached;
+  });
+
+  /** Lists the files that a module's `export *` statements lead to, with undefined for one outside the project. */
+  readonly #listStarPaths = memoizeByKey((path: string) => {
+    const module = this.loadModule(path);
+    return module?.starSpecifiers.map((specifier) => this.resolveSpecifier(module, specifier)) ?? [];
+  });
+
   #textRulesOut(path: string, name: string): boolean {
     const text = this.project.readText(path) ?? '';
     return (
-      !containsWord(text, name) &&
-      /^export /m.test(text) &&
-      !/\bexport\s*(type\s*)?\*/.test(text) &&
-      !DYNAMIC_EXPORTS.test(text)
+      !containsWord(text, name) && /^export /m.test(text) && !STAR_EXPORT.test(text) && !DYNAMIC_EXPORTS.test(text)
     );
   }
 }

@@ -1,29 +1,45 @@
 // Follows written types from an expression to the project's declarations. Undefined always means unknown.
 import type { Node } from 'oxc-parser';
-import { getOnly, memoizeLookup } from '../../problems/lookup.js';
-import { getKeyName } from '../parser/nodes.js';
+import { memoizeLookup } from '../../problems/lookup.js';
+import { getKeyName, getStringValue, isFunctionExpression } from '../parser/nodes.js';
+import { findParameterShape } from './expected-shapes.js';
 import { isClass, type Part } from './members.js';
-import { findAncestor, getModule } from './module.js';
+import { findAncestor, findInScopes, getModule, type NodeOfType } from './module.js';
 import type { ScriptNames, Targets } from './names.js';
+import { mayBeNarrowed } from './narrowing.js';
+import { findCallResult, findResult, toAwaited } from './results.js';
 import {
   ANONYMOUS,
   combineShapes,
+  createStandardShape,
   findMemberDeclarations,
+  getContent,
   getDeclaredName,
   hasHiddenConstructor,
   hasThisParameter,
+  hasUnknownMembers,
   isObjectShape,
+  isStandardShape,
   isTyped,
   type ObjectShape,
   type Shape,
+  type ShapeLookup,
   type Signature,
   toSignature,
+  uniteShapes,
+  withName,
 } from './shape.js';
+import { hasStandardMember } from './standard-library.js';
+import { createGlobalShape } from './utility-types.js';
 
-const NARROWING_UTILITIES = new Set(['Partial', 'Pick', 'Omit', 'Required']);
+const LITERAL_SHAPES: Readonly<Record<string, Shape>> = {
+  string: createStandardShape('String'),
+  number: createStandardShape('Number'),
+  boolean: createStandardShape('Boolean'),
+};
 
 /** Works out the shapes of expressions and types. */
-export class ShapeFinder {
+export class ShapeFinder implements ShapeLookup {
   constructor(readonly names: ScriptNames) {}
 
   readonly fromType: (type: Node | null | undefined) => Shape | undefined = memoizeLookup((type) => {
@@ -37,25 +53,36 @@ export class ShapeFinder {
       case 'TSFunctionType':
         return { kind: 'function', signatures: [type] };
       case 'TSArrayType':
-        return { kind: 'array', of: type.elementType };
+        return createStandardShape('Array', () => this.fromType(type.elementType));
+      case 'TSStringKeyword':
+        return createStandardShape('String');
+      case 'TSNumberKeyword':
+        return createStandardShape('Number');
+      case 'TSBooleanKeyword':
+        return createStandardShape('Boolean');
+      case 'TSLiteralType': {
+        const [shape, text] = [this.fromExpression(type.literal), getStringValue(type.literal)];
+        return isStandardShape(shape, 'String')
+          ? { ...shape, literals: text === undefined ? undefined : [text] }
+          : shape;
+      }
       case 'TSUnionType':
+        return uniteShapes(
+          type.types.filter((one) => !/^TS(Null|Undefined)Keyword$/.test(one.type)).map(this.fromType),
+        );
       case 'TSIntersectionType': {
-        const types = type.types.filter((one) => !/^TS(Null|Undefined)Keyword$/.test(one.type));
-        if (types.length === 1) return this.fromType(types[0]);
-        const shapes = types.map(this.fromType);
-        if (!shapes.every(isObjectShape)) return undefined;
-        const combined = combineShapes(ANONYMOUS, [], shapes);
-        return { ...combined, isLoose: combined.isLoose || type.type === 'TSUnionType' };
+        const shapes = type.types.map(this.fromType);
+        return shapes.every(isObjectShape) ? { ...combineShapes(ANONYMOUS, [], shapes), isCombined: true } : undefined;
       }
       case 'TSIndexedAccessType':
         return type.indexType.type === 'TSLiteralType'
           ? this.fromMember(this.fromType(type.objectType), getKeyName(type.indexType.literal))
           : undefined;
       case 'TSTypeReference':
-        return this.#fromTypeName(type.typeName, type.typeArguments?.params[0]);
+        return this.#fromTypeName(type.typeName, type.typeArguments?.params);
       case 'TSInterfaceHeritage':
       case 'TSClassImplements':
-        return this.#fromTypeName(type.expression, type.typeArguments?.params[0]);
+        return this.#fromTypeName(type.expression, type.typeArguments?.params);
       default:
         return undefined;
     }
@@ -73,17 +100,20 @@ export class ShapeFinder {
         return this.#fromValues(this.names.resolve(node, 'value')) ?? this.#fromMemberAccess(node);
       case 'NewExpression': {
         const created = this.fromExpression(node.callee);
+        if (!isObjectShape(created)) return this.#fromGlobalName(node.callee, node.typeArguments?.params);
         // A test may suppress the error for a private constructor, and then gets a value of any type.
-        return isObjectShape(created) && hasHiddenConstructor(created) ? undefined : this.toInstance(created);
+        return hasHiddenConstructor(created) ? undefined : this.toInstance(created);
       }
-      case 'CallExpression': {
-        const callee = this.fromExpression(node.callee);
-        return callee?.kind === 'function' ? this.fromType(getOnly(callee.signatures)?.returnType) : undefined;
-      }
-      case 'AwaitExpression': {
-        const awaited = this.fromExpression(node.argument);
-        return awaited?.kind === 'promise' ? this.fromType(awaited.of) : undefined;
-      }
+      case 'CallExpression':
+        return findCallResult(node, this);
+      case 'AwaitExpression':
+        return toAwaited(this.fromExpression(node.argument));
+      case 'LogicalExpression':
+        return node.operator === '&&' ? undefined : uniteShapes([node.left, node.right].map(this.fromExpression));
+      case 'Literal':
+        return isTyped(node) ? LITERAL_SHAPES[typeof node.value] : undefined;
+      case 'TemplateLiteral':
+        return isTyped(node) ? LITERAL_SHAPES.string : undefined;
       case 'TSAsExpression':
       case 'TSTypeAssertion': {
         const { typeAnnotation: type } = node;
@@ -107,39 +137,36 @@ export class ShapeFinder {
   /** Returns the shape of an object's member. */
   fromMember(owner: Shape | undefined, name: string | undefined): Shape | undefined {
     if (owner?.kind !== 'object' || name === undefined) return undefined;
-    const [own, ...others] = findMemberDeclarations(owner, name);
-    // A class overrides what it inherits. The parts of a union, an intersection or an interface add up instead.
-    const isOverride =
-      !owner.isLoose && own?.[0]?.parent?.type === 'ClassBody' && owner.name === getDeclaredName(owner.parts[0]?.node);
-    const hasOneOwner = others.length === 0 && !owner.isOpen;
-    return own && (hasOneOwner || (isOverride && !this.names.isAugmented(owner.name)))
-      ? this.#fromValues(own)
+    const declarations = findMemberDeclarations(owner, name);
+    const [first] = declarations[0] ?? [];
+    // A member of a class, or a property of an interface, overrides what it inherits. Other declarations add up.
+    const canOverride = first?.parent?.type === 'ClassBody' || first?.type === 'TSPropertySignature';
+    if (canOverride && !owner.isCombined && !this.names.isAugmented(owner.name))
+      return this.#fromValues(declarations[0]);
+    const isInherited = owner.standardBases?.some((type) => hasStandardMember(type, name));
+    const mayHaveOthers = isInherited || (owner.isCombined ? hasUnknownMembers(owner) : owner.isOpen);
+    return mayHaveOthers ? undefined : uniteShapes(declarations.map((list) => this.#fromValues(list)));
+  }
+
+  #fromMemberAccess({ object, property, computed }: NodeOfType<'MemberExpression'>): Shape | undefined {
+    const owner = this.fromExpression(object);
+    if (owner?.kind !== 'standard') return this.fromMember(owner, getKeyName(property, computed));
+    return computed && isStandardShape(this.fromExpression(property), 'Number')
+      ? getContent(owner, 'Array')
       : undefined;
   }
 
-  #fromMemberAccess({ object, property, computed }: Node & { type: 'MemberExpression' }): Shape | undefined {
-    const owner = this.fromExpression(object);
-    if (owner?.kind === 'array')
-      return computed && property.type === 'Literal' && typeof property.value === 'number'
-        ? this.fromType(owner.of)
-        : undefined;
-    return this.fromMember(owner, getKeyName(property, computed));
-  }
-
-  #fromTypeName(name: Node, argument: Node | undefined): Shape | undefined {
+  #fromTypeName(name: Node, typeArguments: readonly Node[] | undefined): Shape | undefined {
     const targets = this.names.resolve(name, 'type');
     const [first] = targets ?? [];
-    if (first?.type === 'TSTypeAliasDeclaration') {
-      const aliased = this.fromType(first.typeAnnotation);
-      return aliased?.kind === 'object' && aliased.name === ANONYMOUS ? { ...aliased, name: first.id.name } : aliased;
-    }
-    if (targets) return this.#fromTypeDeclarations(targets);
-    const builtIn = getKeyName(name) ?? '';
-    if (builtIn === 'Promise') return { kind: 'promise', of: argument };
-    if (builtIn === 'Array' || builtIn === 'ReadonlyArray') return { kind: 'array', of: argument };
-    if (builtIn === 'Readonly' || builtIn === 'NonNullable') return this.fromType(argument);
-    const inner = NARROWING_UTILITIES.has(builtIn) ? this.fromType(argument) : undefined;
-    return inner?.kind === 'object' ? { ...inner, isLoose: true } : undefined;
+    if (first?.type === 'TSTypeAliasDeclaration') return withName(this.fromType(first.typeAnnotation), first.id.name);
+    return targets ? this.#fromTypeDeclarations(targets) : this.#fromGlobalName(name, typeArguments);
+  }
+
+  /** Returns the shape of a standard type's values, unless an import or a declaration hides its name. */
+  #fromGlobalName(name: Node, typeArguments: readonly Node[] = []): Shape | undefined {
+    const isGlobal = name.type === 'Identifier' && isTyped(name) && findInScopes(name.name, name, 'any').length === 0;
+    return isGlobal ? createGlobalShape(name.name, typeArguments, this) : undefined;
   }
 
   #fromTypeDeclarations(targets: readonly Node[]): Shape | undefined {
@@ -151,7 +178,7 @@ export class ShapeFinder {
     if (!isClass(node) && node.type !== 'TSInterfaceDeclaration') return undefined;
     const { superClass } = isClass(node) ? node : { superClass: null };
     const bases = isClass(node) ? [] : node.extends.map(this.fromType);
-    if (superClass) bases.push(this.toInstance(this.fromExpression(superClass)));
+    if (superClass) bases.push(this.toInstance(this.fromExpression(superClass)) ?? this.#fromGlobalName(superClass));
     return this.#createDeclaredShape({ node }, bases);
   });
 
@@ -165,7 +192,7 @@ export class ShapeFinder {
 
   /** Turns the shape of a class into that of its instances, including the interfaces that merge with it. */
   toInstance(shape: Shape | undefined): Shape | undefined {
-    const [part] = shape?.kind === 'object' ? shape.parts : [];
+    const [part] = shape?.kind === 'object' && !shape.isCombined ? shape.parts : [];
     if (!part?.isStatic || !isClass(part.node)) return undefined;
     return this.#fromTypeDeclarations((part.node.id && this.names.resolve(part.node.id, 'type')) ?? [part.node]);
   }
@@ -210,11 +237,17 @@ export class ShapeFinder {
       return this.fromType(node.typeAnnotation);
     if (node.type === 'Identifier') return this.fromPattern(node);
     if ('kind' in node && node.kind === 'get')
-      return this.fromType(('value' in node ? (node.value as Signature) : (node as Signature)).returnType);
-    if (node.type === 'Property') return node.kind === 'init' ? this.fromExpression(node.value) : undefined;
+      return findResult(('value' in node ? node.value : node) as Signature, this);
+    if (node.type === 'Property') return node.kind === 'init' ? this.#fromCopy(node.value) : undefined;
     if (node.type === 'PropertyDefinition') return isTyped(node) ? this.fromExpression(node.value) : undefined;
     return node.parent?.type === 'ExportDefaultDeclaration' ? this.fromExpression(node) : undefined;
   });
+
+  /** Returns the shape of a value that is stored in an object, where its users cannot see what narrowed it. */
+  #fromCopy(value: Node): Shape | undefined {
+    const shape = value.type === 'ThisExpression' ? undefined : this.fromExpression(value);
+    return shape && mayBeNarrowed(value, this) ? undefined : shape;
+  }
 
   /** Returns the shape of the value that a variable, parameter or destructuring pattern receives. */
   fromPattern(pattern: Node): Shape | undefined {
@@ -222,15 +255,14 @@ export class ShapeFinder {
     if ('typeAnnotation' in pattern && pattern.typeAnnotation) return this.fromType(pattern.typeAnnotation);
     if (parent?.type === 'Property' && parent.parent?.type === 'ObjectPattern')
       return this.fromMember(this.fromPattern(parent.parent), getKeyName(parent.key, parent.computed));
+    if (parent && isFunctionExpression(parent))
+      return isTyped(parent) ? findParameterShape(pattern, parent, this) : undefined;
     if (parent?.type !== 'VariableDeclarator' || parent.parent?.type !== 'VariableDeclaration') return undefined;
     const loop = parent.parent.parent;
-    const iterated =
-      loop?.type === 'ForOfStatement' && loop.left === parent.parent ? this.fromExpression(loop.right) : undefined;
-    if (iterated?.kind === 'array') return this.fromType(iterated.of);
+    if (loop?.type === 'ForOfStatement' && loop.left === parent.parent)
+      return loop.await ? undefined : getContent(this.fromExpression(loop.right), 'Array', 'Set');
     if (parent.parent.kind !== 'const' && !isTyped(pattern)) return undefined;
     const shape = this.fromExpression(parent.init);
-    return shape?.kind === 'object' && shape.name === ANONYMOUS && pattern.type === 'Identifier'
-      ? { ...shape, name: pattern.name }
-      : shape;
+    return pattern.type === 'Identifier' && shape?.kind === 'object' ? withName(shape, pattern.name) : shape;
   }
 }
