@@ -26,7 +26,8 @@ func Check(s *Shelf, err error) {}
   'os_linux.go': 'package lib\n\nfunc platform() {}\n',
   'desk.go': 'package lib\n\nimport (\n\t"lib/loan"\n\t"testing"\n)\n',
 };
-const inFunction = (code) => (/^(func|var) /.test(code) ? code : `func serve(shelf *loan.Shelf) {\n${code}\n}`);
+const inFunction = (code) =>
+  /^(func|var|type box) /.test(code) ? code : `func serve(shelf *loan.Shelf) {\n${code}\n}`;
 
 test.each([
   ['missing()', 'undefined name: missing is not defined'],
@@ -41,6 +42,7 @@ test.each([
   ],
   ['_ = []loan.Terms{{Weeks: 1}}', 'undefined name: Terms has no member Weeks'],
   ['loan.Show(loan.Terms{})', 'undefined name: Terms does not implement Counter.Count'],
+  ['type box struct{}\nvar _ loan.Counter = (*box)(nil)', 'undefined name: box does not implement Counter.Count'],
   ['loan.Sum()', 'arguments: Sum needs at least 1 argument, got 0'],
   ['shelf.Count(1)', 'arguments: Count takes 0 arguments, got 1'],
   ['s := loan.Open("")', 'arguments: Open returns 2 values, but is assigned to 1 variable'],

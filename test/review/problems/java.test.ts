@@ -43,3 +43,16 @@ test('a new constructor parameter breaks an unchanged file', async () => {
     'arguments: app/Desk.java:8 Shelf needs 2 arguments, got 1',
   ]);
 });
+
+test('a new method of an interface breaks the classes that have no body for it', async () => {
+  const files = {
+    'Lender.java': 'interface Lender {\n  void lend();\n}\n',
+    'Bank.java': 'class Bank implements Lender { public void lend() {} }\n',
+    'Branch.java':
+      'class Base { public void renew(int days) {} }\nclass Branch extends Base implements Lender { public void lend() {} }\n',
+  };
+  const added = 'void lend();\n  void renew(int days);\n  default void close() {}';
+  expect(await getProblemsAfter(files, { 'Lender.java': ['void lend();', added] })).toEqual([
+    'undefined name: Bank.java:1 Bank does not implement Lender.renew',
+  ]);
+});

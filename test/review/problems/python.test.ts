@@ -34,7 +34,7 @@ class Book(Model): ...
 `,
   'lib/lazy.py': 'def __getattr__(name): ...\n',
   'lib/desk.py':
-    'import pytest\nfrom lib import loan\nfrom lib.loan import Book, Rack, Shelf, State, Terms, lend, renew\n',
+    'import enum, pytest\nfrom lib import loan\nfrom lib.loan import Book, Rack, Shelf, State, Terms, lend, renew\n',
 };
 
 test.each([
@@ -47,6 +47,7 @@ test.each([
   ['def show(shelf: Shelf | None):\n    shelf.clear()', 'undefined name: Shelf has no member clear'],
   ['class Box(Rack):\n    def show(self):\n        return self.width', 'undefined name: Box has no member width'],
   ['State.LOST', 'undefined name: State has no member LOST'],
+  ['class Size(str, enum.Enum):\n    BIG = "b"\nSize.SMALL, Size.upper', 'undefined name: Size has no member SMALL'],
   ['lend()', 'arguments: lend needs a value for days'],
   ['lend(1, 2, 3)', 'arguments: lend takes at most 2 positional arguments, got 3'],
   ['loan.lend(1, weeks=2)', 'arguments: lend has no parameter weeks'],

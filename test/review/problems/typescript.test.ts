@@ -75,6 +75,9 @@ test.each([
   ['type Fees = Record<Format, number>;\nconst fees: Fees = { paper: 1 };', 'arguments: Fees needs a value for audio'],
   ['shelf.books = [{ fee: 1 }];', 'arguments: Terms needs a value for days'],
   ['function f(terms: string | Terms) {}\nf({ days: 1, weeks: 1 });', 'undefined name: Terms has no member weeks'],
+  ['(page: Page<Terms>) => page.items[0].title;', 'undefined name: Terms has no member title'],
+  ["const { borrow } = await import('./loan');", 'undefined name: ./loan does not export borrow'],
+  ['roundToCents(1);', 'undefined name: roundToCents is not defined'],
   ['lend(14);', 'arguments: Number has no member days, which Terms requires'],
   ['lend(shelf);', 'arguments: Shelf has no member days, which Terms requires'],
   ["renew('video');", "undefined name: 'video' is not one of the values of Format"],
@@ -129,7 +132,7 @@ test.each([
   "lend(\n  { days: 1 },\n  '',\n  // @ts-expect-error\n  3,\n);",
   "import { pad } from './legacy';\npad('a');",
   "import { anything } from './common';",
-  'createImageBitmap(); someGlobal();',
+  'createImageBitmap(); gtag(); someGlobal.run(); requestIdleCallback();',
   'class Box { private constructor() {} }\n// @ts-expect-error\nconst box = new Box();\nbox.size;',
   'const Terms = 1;\nfunction f(a: 1): void;\nfunction f() {}\nnamespace f {}\nvar v;\nvar v;',
   "it.skipIf(slow)('lends', () => {});\ntest.skip(slow, 'why');",
@@ -250,5 +253,25 @@ test('a component is checked against the props of its `FC` type', async () => {
   expect(await getProblemsWith(FILES, 'card.tsx', code)).toEqual([
     'undefined name: the object has no member title',
     "undefined name: 'big' is not one of the allowed values",
+  ]);
+});
+
+test.each([
+  { 'package.json': '{ "devDependencies": { "@types/vscode-webview": "1" } }' },
+  { 'tsconfig.json': '{ "compilerOptions": { "types": ["node", "./worker.d.ts"] } }' },
+  { 'page.html': '<script>function acquireEditor() {}</script>' },
+])('an undeclared function may be a global in a project with %j', async (files) => {
+  expect(await getProblemsWith({ ...FILES, ...files }, 'desk.ts', 'acquireEditor();')).toEqual([]);
+});
+
+test('CommonJS may not call a name that a module with plain exports lacks', async () => {
+  const files = { ...FILES, 'plain.js': 'module.exports = { pad() {} };\nexports.cut = () => {};\n' };
+  const code = `const { pad, trim, wrap } = require('./plain');
+const plain = require('./plain');
+pad(trim(plain.cut(), plain.fill(), require('./common').any()));
+if (wrap) wrap();`;
+  expect(await getProblemsWith(files, 'app.js', code)).toEqual([
+    'undefined name: ./plain does not export trim',
+    'undefined name: ./plain does not export fill',
   ]);
 });

@@ -126,8 +126,10 @@ export class GoTypes {
     const callee = call.field('function');
     if (callee?.type === 'identifier' && /^(new|make)$/.test(callee.text) && !this.resolveName(callee))
       return this.resolveType(call.field('arguments')?.children[0]);
-    const isConversion = callee && this.resolveName(callee)?.type === 'type_identifier';
-    return isConversion ? callee : listParameterTypes(this.findSignature(call)?.field('result'))[position];
+    // The grammar reads the conversion `(*T)(nil)` as a call.
+    const converted = callee?.text.startsWith('(*') ? callee.children[0]?.field('operand') : callee;
+    const isConversion = converted && this.resolveName(converted)?.type === 'type_identifier';
+    return isConversion ? converted : listParameterTypes(this.findSignature(call)?.field('result'))[position];
   }
 
   #getDeclaredType(name: SyntaxNode | undefined): SyntaxNode | undefined {

@@ -29,8 +29,8 @@ export function checkAssignment(statement: SyntaxNode, types: GoTypes): Diagnost
   if (!value) return [];
   const count = value.type === 'call_expression' ? countValues([value], types) : undefined;
   if (count === undefined || count === targets.length) {
-    if (targets.length > 1 || targets[0]?.text === '_') return [];
     const isAssignment = statement.type === 'assignment_statement';
+    if (targets.length > 1 || (isAssignment && targets[0]?.text === '_')) return [];
     return checkImplements(value, isAssignment ? types.getType(targets[0]) : statement.field('type'), types);
   }
   const name = getCalleeName(value);

@@ -3,6 +3,7 @@ import {
   checkArity,
   describeDisabledTest,
   describeDuplicate,
+  describeMissingImplementation,
   describeMissingMember,
   findRepeated,
 } from '../../problems/diagnostics.js';
@@ -44,7 +45,7 @@ function checkNode(node: SyntaxNode, types: JavaTypes): Diagnostic[] {
     case 'marker_annotation':
       return checkDisabled(node);
     default:
-      return isTypeDeclaration(node) ? checkDuplicates(node) : [];
+      return isTypeDeclaration(node) ? [...checkDuplicates(node), ...checkImplementation(node, types)] : [];
   }
 }
 
@@ -73,6 +74,28 @@ function checkMember(owner: SyntaxNode | undefined, member: SyntaxNode | undefin
   const { members, isComplete } = types.findMembers(owner, member.text);
   if (members.length > 0 || !isComplete) return [];
   return locateFaults(member, describeMissingMember(getNameText(owner) || 'the class', member.text));
+}
+
+/** Reports the methods of its direct supertypes for which a concrete class has no body with as many parameters. */
+function checkImplementation(owner: SyntaxNode, types: JavaTypes): Diagnostic[] {
+  if (owner.type !== 'class_declaration' || /\babstract\b/.test(owner.child('modifiers')?.text ?? '')) return [];
+  const isImplemented = (method: SyntaxNode): boolean => {
+    const { members, isComplete } = types.findMembers(owner, getNameText(method));
+    const hasCode = (one: SyntaxNode): boolean =>
+      !!one.field('body') || /\bnative\b/.test(one.child('modifiers')?.text ?? '');
+    const countParameters = (one: SyntaxNode): number | undefined => one.field('parameters')?.children.length;
+    return !isComplete || members.some((one) => hasCode(one) && countParameters(one) === countParameters(method));
+  };
+  const faults = types
+    .listSupertypes(owner)
+    .flatMap((supertype) =>
+      (supertype ? listMembers(supertype) : [])
+        .filter(
+          (one) => one.type === 'method_declaration' && !IMPLICIT_METHODS.has(getNameText(one)) && !isImplemented(one),
+        )
+        .map((one) => describeMissingImplementation(getNameText(owner), getNameText(one), getNameText(supertype))),
+    );
+  return locateFaults(owner.field('name'), faults);
 }
 
 /** Reports a repeated field or nested type, and a repeated method with the same parameter types. */

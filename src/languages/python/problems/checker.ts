@@ -27,6 +27,8 @@ import { type PythonValue, PythonValues } from './values.js';
 
 /** The bases from the standard library whose public members are all in `STANDARD_MEMBERS`. */
 const KNOWN_BASE = /^(Enum|NamedTuple|Exception|(Runtime|Value|Type|Key|Lookup)Error)$/;
+/** The other bases of enums, none of whose members starts with a capital letter. */
+const ENUM_BASE = /^(str|int|(Str|Int)Enum|(Int)?Flag)$/;
 const STANDARD_MEMBERS = toNameSet('add_note args count index mro name register value with_traceback');
 const DYNAMIC_MEMBERS =
   /\b__getattr(ibute)?__\b|\b__init_subclass__\b|setattr(__)?\(|\b__dict__\b|\bvars\(|\blocals\(|\b__class__ =/;
@@ -127,7 +129,8 @@ function checkAttribute(node: SyntaxNode, values: PythonValues): Diagnostic[] {
 /** Whether a class and its bases certainly do not define a member. */
 function lacksMember(owner: SyntaxNode, name: string, values: PythonValues): boolean {
   const { classes, externalBases = [] } = values.getHierarchy(owner) ?? {};
-  if (!classes || /^__|__\w/.test(name) || !externalBases.every((base) => KNOWN_BASE.test(base))) return false;
+  const isKnown = (base: string): boolean => KNOWN_BASE.test(base) || (ENUM_BASE.test(base) && /^[A-Z]/.test(name));
+  if (!classes || /^__|__\w/.test(name) || !externalBases.every(isKnown)) return false;
   if (
     (externalBases.length > 0 && name.startsWith('_')) ||
     (STANDARD_MEMBERS.has(name) && (externalBases.length > 0 || /mro|register/.test(name)))

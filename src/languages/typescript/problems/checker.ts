@@ -7,10 +7,11 @@ import { SourceText } from '../../source-text.js';
 import { extractComponentScript } from '../parser/component.js';
 import { getKeyName, getNameChain } from '../parser/nodes.js';
 import { detectScriptDialect } from '../parser/parse.js';
+import { checkName } from './bare-names.js';
 import { checkAccess, checkImplementation } from './classes.js';
 import { checkDisabledTest, checkExports, checkMembers, checkScope } from './declarations.js';
+import { checkLoadedMember, checkLoadedPattern } from './loaded-modules.js';
 import type { Part } from './members.js';
-import { checkName } from './missing-imports.js';
 import { getModule, type NodeOfType, readScriptModule, type ScriptModule, walkNodes } from './module.js';
 import { getImportedName, ScriptNames } from './names.js';
 
@@ -37,12 +38,12 @@ export const createScriptChecker: CheckerFactory = (project) => {
   return (path, isSelected): Diagnostic[] => {
     const module = shapes.names.loadModule(path);
     if (!module || /@flow\b/.test(module.text)) return [];
-    const checksTypes = module.dialect !== 'jsx' && !module.text.includes('@ts-nocheck');
+
     const faults = [...checkExports(module), ...checkScope(module.program, module, shapes.names)];
     const source = new SourceText(module.text);
     walkNodes(module.program, (node) => {
       if (!isSelected(source.getLineNumber(node.start), source.getLineNumber(node.end))) return false;
-      faults.push(...checkNode(node, module, shapes), ...(checksTypes ? checkTypedNode(node, module, shapes) : []));
+      faults.push(...checkNode(node, module, shapes), ...(module.checksTypes ? checkTypedNode(node, shapes) : []));
       return true;
     });
 
@@ -76,7 +77,13 @@ function checkNode(node: Node, module: ScriptModule, shapes: ShapeFinder): NodeF
       return [
         ...checkModuleMember(node.object, node.computed ? undefined : node.property, shapes.names),
         ...checkUntypedCall(node, shapes),
+        ...checkLoadedMember(node, shapes.names),
       ];
+    case 'ObjectPattern':
+      return checkLoadedPattern(node, shapes.names);
+    case 'Identifier':
+    case 'JSXIdentifier':
+      return checkName(node, module, shapes.names);
     case 'TSQualifiedName':
       return checkModuleMember(node.left, node.right, shapes.names);
     case 'BlockStatement':
@@ -88,11 +95,8 @@ function checkNode(node: Node, module: ScriptModule, shapes: ShapeFinder): NodeF
   }
 }
 
-function checkTypedNode(node: Node, module: ScriptModule, shapes: ShapeFinder): NodeFault[] {
+function checkTypedNode(node: Node, shapes: ShapeFinder): NodeFault[] {
   switch (node.type) {
-    case 'Identifier':
-    case 'JSXIdentifier':
-      return checkName(node, module, shapes.names);
     case 'MemberExpression':
       return node.computed ? [] : checkMember(shapes.fromExpression(node.object), node.property, node.object, shapes);
     case 'ObjectPattern': {

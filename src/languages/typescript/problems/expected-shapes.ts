@@ -5,7 +5,7 @@ import { getKeyName, getNameChain } from '../parser/nodes.js';
 import { findAncestor } from './module.js';
 import type { ShapeLookup } from './shape.js';
 import { getContent, hasThisParameter, listOptions, type Shape, type Signature, uniteShapes } from './shape.js';
-import { getParameterType, hasSpread, listParameters, selectSignature } from './signatures.js';
+import { getAnnotatedType, hasSpread, listParameters, selectSignature } from './signatures.js';
 
 /** The methods of an array or set that pass an element to their callback first. */
 const ELEMENT_CALLBACK = /^(every|filter|find(Last)?(Index)?|flatMap|forEach|map|some)$/;
@@ -21,7 +21,7 @@ export function findExpectedShape(value: Node, shapes: ShapeLookup): Shape | und
     case 'TSSatisfiesExpression':
       return shapes.fromType(parent.typeAnnotation);
     case 'AssignmentPattern':
-      return shapes.fromType(getParameterType(parent));
+      return shapes.fromType(getAnnotatedType(parent));
     case 'AssignmentExpression':
       return parent.operator === '=' && parent.left.type === 'MemberExpression'
         ? shapes.fromExpression(parent.left)
@@ -31,7 +31,7 @@ export function findExpectedShape(value: Node, shapes: ShapeLookup): Shape | und
       if (parent.callee === value || hasSpread(parent)) return undefined;
       const signature = selectSignature(parent, shapes.fromExpression(parent.callee), shapes.names);
       const parameter = signature && listParameters(signature)[parent.arguments.indexOf(value as never)];
-      return shapes.fromType(getParameterType(parameter));
+      return shapes.fromType(getAnnotatedType(parameter));
     }
     case 'ReturnStatement':
     case 'ArrowFunctionExpression':
@@ -82,7 +82,7 @@ export function findParameterShape(parameter: Node, owner: Signature, shapes: Sh
   if (propsType) return shapes.fromType(propsType);
   const expected = findExpectedShape(owner, shapes);
   const signature = expected?.kind === 'function' ? getOnly(expected.signatures) : undefined;
-  return shapes.fromType(getParameterType(signature && listParameters(signature)[at]));
+  return shapes.fromType(getAnnotatedType(signature && listParameters(signature)[at]));
 }
 
 /** Returns the declaration of the function component that a JSX tag names, and the written type of its props. */
@@ -93,12 +93,12 @@ export function findComponent(tag: Node, shapes: ShapeLookup): { node: Node; pro
   if (propsType) return { node: propsType, props: shapes.fromType(propsType) };
   const component = shapes.fromExpression(tag);
   const node = component?.kind === 'function' ? getOnly(component.signatures) : undefined;
-  return node && { node, props: shapes.fromType(getParameterType(node.params[0])) };
+  return node && { node, props: shapes.fromType(getAnnotatedType(node.params[0])) };
 }
 
 /** Returns the `Props` of a variable that is annotated with `FC<Props>`. */
 function getPropsType(variable: Node | undefined): Node | undefined {
-  const type = getParameterType(variable);
+  const type = getAnnotatedType(variable);
   const isComponent = type?.type === 'TSTypeReference' && COMPONENT_TYPE.test(getNameChain(type.typeName) ?? '');
   return isComponent ? type.typeArguments?.params[0] : undefined;
 }

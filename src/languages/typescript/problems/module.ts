@@ -25,6 +25,8 @@ export interface ScriptModule {
   hasStaticExports: boolean;
   /** Tests often use private members and partial values, and many projects do not check their types. */
   isTest: boolean;
+  /** It is TypeScript, and has not turned the compiler's checks off. */
+  checksTypes: boolean;
 }
 
 /** The node with one `type`. */
@@ -65,6 +67,7 @@ export function readScriptModule(
     isModule,
     hasStaticExports,
     isTest: TEST_PATH.test(source.path),
+    checksTypes: source.dialect !== 'jsx' && !source.text.includes('@ts-nocheck'),
   };
   modulesByProgram.set(program, module);
   return module;

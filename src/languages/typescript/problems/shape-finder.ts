@@ -29,6 +29,7 @@ import {
   uniteShapes,
   withName,
 } from './shape.js';
+import { getAnnotatedType } from './signatures.js';
 import { hasStandardMember } from './standard-library.js';
 import { createGlobalShape } from './utility-types.js';
 
@@ -142,7 +143,7 @@ export class ShapeFinder implements ShapeLookup {
     // A member of a class, or a property of an interface, overrides what it inherits. Other declarations add up.
     const canOverride = first?.parent?.type === 'ClassBody' || first?.type === 'TSPropertySignature';
     if (canOverride && !owner.isCombined && !this.names.isAugmented(owner.name))
-      return this.#fromValues(declarations[0]);
+      return this.#fromTypeArgument(getAnnotatedType(first), owner) ?? this.#fromValues(declarations[0]);
     const isInherited = owner.standardBases?.some((type) => hasStandardMember(type, name));
     const mayHaveOthers = isInherited || (owner.isCombined ? hasUnknownMembers(owner) : owner.isOpen);
     return mayHaveOthers ? undefined : uniteShapes(declarations.map((list) => this.#fromValues(list)));
@@ -159,8 +160,23 @@ export class ShapeFinder implements ShapeLookup {
   #fromTypeName(name: Node, typeArguments: readonly Node[] | undefined): Shape | undefined {
     const targets = this.names.resolve(name, 'type');
     const [first] = targets ?? [];
-    if (first?.type === 'TSTypeAliasDeclaration') return withName(this.fromType(first.typeAnnotation), first.id.name);
-    return targets ? this.#fromTypeDeclarations(targets) : this.#fromGlobalName(name, typeArguments);
+    if (!targets || !first) return this.#fromGlobalName(name, typeArguments);
+    const shape =
+      first.type === 'TSTypeAliasDeclaration'
+        ? withName(this.fromType(first.typeAnnotation), first.id.name)
+        : this.#fromTypeDeclarations(targets);
+    const parameters = 'typeParameters' in first ? first.typeParameters?.params : undefined;
+    if (shape?.kind !== 'object' || !parameters) return shape;
+    return { ...shape, typeArguments: new Map(parameters.map((one, at) => [one, typeArguments?.[at]])) };
+  }
+
+  /** Returns the shape of a member whose type is `T` or `T[]`, for a type parameter of its owner. */
+  #fromTypeArgument(type: Node | undefined, { typeArguments }: ObjectShape): Shape | undefined {
+    const element = type?.type === 'TSArrayType' ? type.elementType : type;
+    const [parameter] =
+      (typeArguments && element?.type === 'TSTypeReference' && this.names.resolve(element.typeName, 'type')) || [];
+    const shape = parameter && this.fromType(typeArguments?.get(parameter));
+    return shape && element !== type ? createStandardShape('Array', () => shape) : shape;
   }
 
   /** Returns the shape of a standard type's values, unless an import or a declaration hides its name. */

@@ -25,6 +25,8 @@ export interface ObjectShape {
   isOpen?: boolean;
   /** Its parts come from a union or an intersection, so that none of them overrides another. */
   isCombined?: boolean;
+  /** The types that were written for its type parameters, by the parameter's declaration. */
+  typeArguments?: ReadonlyMap<Node, Node | undefined>;
 }
 
 /** A value of a standard type, such as an array or a string. */

@@ -46,7 +46,7 @@ export function getArity(signature: Signature, names: ScriptNames): Arity {
   const isRequired = (one: Node): boolean => {
     const parameter = one.type === 'TSParameterProperty' ? one.parameter : one;
     if (parameter.type === 'AssignmentPattern' || parameter.type === 'RestElement') return false;
-    const type = getParameterType(parameter);
+    const type = getAnnotatedType(parameter);
     // A test without annotations is probably never compiled, and runs with any number of arguments.
     if (!type && getModule(signature).isTest) return false;
     return !('optional' in parameter && parameter.optional) && !mayBeVoid(type, names, 0);
@@ -60,10 +60,10 @@ export function getTypeArity(declaration: Node | null | undefined): Arity {
   return { min: parameters.findLastIndex((one) => !one.default) + 1, max: parameters.length };
 }
 
-/** Returns the written type of a parameter. That of a rest parameter is not the type of one argument, so it has none. */
-export function getParameterType(parameter: Node | undefined): Node | undefined {
-  if (parameter?.type === 'TSParameterProperty') return getParameterType(parameter.parameter);
-  if (parameter?.type === 'AssignmentPattern') return getParameterType(parameter.left);
+/** Returns the written type of a parameter or property. That of a rest parameter is not the type of one argument, so it has none. */
+export function getAnnotatedType(parameter: Node | undefined): Node | undefined {
+  if (parameter?.type === 'TSParameterProperty') return getAnnotatedType(parameter.parameter);
+  if (parameter?.type === 'AssignmentPattern') return getAnnotatedType(parameter.left);
   const annotation =
     parameter?.type !== 'RestElement' && parameter && 'typeAnnotation' in parameter && parameter.typeAnnotation;
   return annotation && annotation.type === 'TSTypeAnnotation' ? annotation.typeAnnotation : undefined;

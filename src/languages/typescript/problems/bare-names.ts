@@ -1,5 +1,7 @@
-// Decides whether an undeclared name is a forgotten import or a removed variable. Any other may be a library's global.
+// Decides whether an undeclared name is a forgotten import, a removed variable or a made-up function. Any other may be
+// a library's global.
 import type { Node } from 'oxc-parser';
+import { joinPath, listAncestorFolders } from '../../../base/paths.js';
 import { describeUndefinedName } from '../../problems/diagnostics.js';
 import { toWholeWordPattern } from '../../problems/lookup.js';
 import { GLOBALS } from '../parser/globals.js';
@@ -15,18 +17,46 @@ const VALUE_FIELDS = ['callee', 'object', 'superClass', 'init', 'test', 'discrim
 const USE_PARENT =
   /^(TSTypeReference|TSClassImplements|TSInterfaceHeritage|TemplateLiteral|SpreadElement|JSXExpressionContainer|(Return|Throw)Statement|(Call|New|Binary|Logical|Conditional|Array|Await|Assignment|Update)Expression)$/;
 
+/** The packages of global types that declare no function like `formatPrice` for code outside tests. */
+const PLAIN_AMBIENT_TYPES = /^"(node|bun|jest|mocha|estree|vite\/client|vitest\/globals)"$/;
+
 /** Checks that a bare name is declared, and that one which is called or constructed is not only a type. */
 export function checkName(node: Node & { name: string }, module: ScriptModule, names: ScriptNames): NodeFault[] {
   const { name } = node;
   if (!module.hasStaticExports || !isUse(node)) return [];
   const declarations = findInScopes(name, node, 'any');
-  const isMissing =
-    declarations.length === 0 && (isExportedElsewhere(name, module, names) || isLocalName(name, module, names));
-  if (!isMissing && !isTypeUsedAsValue(node, declarations, names)) return [];
+  const isUndeclared = declarations.length === 0;
+  const isInvented = isUndeclared && module.checksTypes && isInventedFunction(node, module, names);
+  const isForgotten = isUndeclared && module.checksTypes && isExportedElsewhere(name, module, names);
+  const isMissing = isInvented || isForgotten || (isUndeclared && isLocalName(name, module, names));
+  if (!isMissing && !(module.checksTypes && isTypeUsedAsValue(node, declarations, names))) return [];
   if (findAncestor(node, /^(TSModuleBlock|WithStatement)$/) || mayBeProvided(name, names)) return [];
   const fault = describeUndefinedName(name);
   const text = isMissing ? fault.text : `${name} is only a type, but is used as a value`;
-  return placeFaults(node, { ...fault, text, confirm: () => !mayBeGlobal(name, names) });
+  const isUsedElsewhere = (): boolean =>
+    names.project.findFilesContaining(name).some((path) => path !== module.path && !/\.mdx?$/.test(path));
+  const confirm = (): boolean => !mayBeGlobal(name, names) && !(isInvented && !isForgotten && isUsedElsewhere());
+  return placeFaults(node, { ...fault, text, confirm });
+}
+
+/** Whether a name like `formatPrice` is called in a package that has no library of global functions. */
+function isInventedFunction(node: Node & { name: string }, module: ScriptModule, { project }: ScriptNames): boolean {
+  const isCalled = node.parent?.type === 'CallExpression' && node.parent.callee === node;
+  if (!isCalled || module.isTest || !/^[a-z]+[A-Z][A-Za-z]+$/.test(node.name)) return false;
+  const read = (name: string): string =>
+    listAncestorFolders(module.path)
+      .map((folder) => project.readText(joinPath(folder, name)) ?? '')
+      .join('\n');
+  const [manifests, configs] = [read('package.json'), read('tsconfig.json')];
+  // The types of a library that is not a dependency itself describe globals.
+  const typedLibraries = Array.from(manifests.matchAll(/"@types\/([^"]+)"/g), ([, library]) => `"${library}"`);
+  const listedTypes = configs.match(/(?<="types"\s*:\s*\[[^\]]*)"[^",\s]+"/g) ?? [];
+  const ambient = [...typedLibraries.filter((library) => !manifests.includes(library)), ...listedTypes];
+  return (
+    ambient.every((library) => PLAIN_AMBIENT_TYPES.test(library)) &&
+    !/auto-?import/i.test(manifests) &&
+    !module.text.includes('<reference ')
+  );
 }
 
 function isTypeUsedAsValue(node: Node, declarations: readonly Node[], names: ScriptNames): boolean {
