@@ -20,6 +20,8 @@ const MAX_LOG_LINE_CHARACTERS = 300;
 const GATED_LOG_CHARACTERS = 100_000;
 /** Anything that could be a path. */
 const PATH_LIKE = /(?:[A-Za-z]:)?[\p{L}\d_.@~+/\\-]+/gu;
+/** Paths that may have spaces: one in quotes, and one that starts a line and ends with it or at a line number. */
+const DELIMITED_PATHS = [/(?<=["'])[^"'\n]{1,300}(?=["'])/g, /(?<=^[ \t]{0,20})\S[^:\n]{0,300}?(?=:\d|\(\d|$)/gm];
 const FAILURE_WORDS = /error|fail|panic|fatal|exception|not ok/i;
 
 /** Reads the output of a check that ran in the project folder `cwd`. */
@@ -54,7 +56,8 @@ export class OutputReader {
   readLog(output: string): string {
     const tail = stripVTControlCharacters(output.slice(-GATED_LOG_CHARACTERS));
     // Tools quote source lines both above and below a file's name, so no part of such a log is safe.
-    if (tail.match(PATH_LIKE)?.some(this.#isHidden)) return '(The output names a hidden file, so it is not shown.)';
+    if ([PATH_LIKE, ...DELIMITED_PATHS].some((pattern) => tail.match(pattern)?.some(this.#isHidden)))
+      return '(The output names a hidden file, so it is not shown.)';
     const lines = this.#gate(tail)
       .split(/\r\n|[\r\n]/)
       .filter((line) => line.trim() && !this.#quotesWithheldFile(line));

@@ -152,3 +152,9 @@ test('no secret and nothing of a hidden file is shown', async () => {
     /^\(The output names a hidden file/,
   );
 });
+
+test('a log that names a hidden file with spaces in its path is not shown', async () => {
+  const files = { '.aiignore': 'my plans/\n', 'my plans/next year.py': 'merger' };
+  const [{ log }] = await read(files, '', '  File "/project/my plans/next year.py", line 1\n    merger\nNameError');
+  expect(log).toMatch(/^\(The output names a hidden file/);
+});
