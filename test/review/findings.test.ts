@@ -118,7 +118,11 @@ describe('no problem is reported for', () => {
       { 'loan.ts': [LEND, ''], 'index.ts': [/$/, 'export const lend = (days) => 1;\n'] },
     ],
     ['a name that a library may provide', TS, { 'loan.ts': [LEND, "export * from 'loans';\n"] }],
-    ['a method that a library may provide', TS, { 'loan.ts': [/Shelf {.*/s, 'Shelf extends Map {}\n'] }],
+    [
+      'a method that a library may provide',
+      TS,
+      { 'loan.ts': [/Shelf {.*/s, "Shelf extends Base {}\nimport { Base } from 'shelves';\n"] },
+    ],
     ['a function that a library provides', TS, { 'loan.ts': [LEND, "export { lend } from 'loans';\n"] }],
     [
       'a function that moved between scripts',
