@@ -32,6 +32,8 @@ export interface RemovedSymbolRules {
   assignedExports?: RegExp;
   /** Matches the path of a config that makes a framework import names automatically. */
   autoImportConfig?: RegExp;
+  /** Matches the path of a file that only describes a module's types. A name that is left in it does not exist at run time. */
+  stubFile?: RegExp;
   /** Whether a name from this import has to be imported, and cannot be a global or a name of the same package. */
   requiresImport?(specifier: string): boolean;
 }

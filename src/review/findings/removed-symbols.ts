@@ -51,11 +51,14 @@ export function findRemovedSymbolProblems(current: NameResolver, changes: readon
 }
 
 function findBrokenUses(file: SourceFile, name: string, context: RemovalContext): NamedProblem[] {
-  const { current, restored, declaringFile } = context;
+  const { current, restored, declaringFile, rules } = context;
   const isGuarded = createGuardedLineCheck(current.catalog.index.files.root, file.path);
+  const isStub = (path: string): boolean => rules.stubFile?.test(path) ?? false;
+  const isLeftInStub = (target: ReferenceTarget): boolean =>
+    isDeclaration(target) && isStub(target.path) && !isStub(declaringFile.path);
   // A removed symbol is restored on line 0.
   const findRemoved = (before: Targets, after: Targets): Declaration | undefined =>
-    after.some((target) => !isModule(target) || name !== 'default')
+    after.some((target) => !isLeftInStub(target) && (!isModule(target) || name !== 'default'))
       ? undefined
       : before.filter(isDeclaration).find(({ symbol }) => symbol.startLine === 0);
   const importsName = ({ imported }: ImportBinding): boolean => getUnqualifiedName(imported) === name;

@@ -95,3 +95,15 @@ test('a renamed parameter and a removed attribute break an unchanged file', asyn
     'undefined name: lib/kiosk.py:3 Shelf has no member terms',
   ]);
 });
+
+test('a function that is left only in a stub is still reported as removed', async () => {
+  const files = {
+    'tax.py': 'def rate(): ...\ndef total(): ...\n',
+    'tax.pyi': 'def rate() -> int: ...\ndef total() -> int: ...\n',
+    'cart.py': 'from tax import rate\nrate()\n',
+  };
+  expect(await getProblemsAfter(files, { 'tax.py': 'def total(): ...\n' })).toEqual([
+    'removed symbol: cart.py:2 still calls rate',
+  ]);
+  expect(await getProblemsAfter(files, { 'tax.pyi': 'def total() -> int: ...\n' })).toEqual([]);
+});

@@ -11,6 +11,7 @@ export const PYTHON_PROBLEM_RULES: ProblemRules = {
     builtinMembers: toNameSet('_asdict _replace _make count index'),
     dynamicNames: DYNAMIC_NAMES,
     dynamicMembers: /\b(__getattr(ibute)?__|setattr\(|metaclass=)/,
+    stubFile: /\.pyi$/,
     requiresImport: () => true,
   },
   syntax: {},
