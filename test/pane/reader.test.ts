@@ -99,6 +99,13 @@ describe('a diff', () => {
     expect(pane.project.context()).toMatch(/tax\.ts, which is deleted: still needed[\s\S]*const free = 0;/);
   });
 
+  test("a review's note on a whole file names the file without sending it", async () => {
+    const pane = await openEngine({ 'tax.ts': TAX }, committed);
+    await pane.act({ kind: 'note', text: 'split this', on: 'tax.ts', inReview: true });
+    expect(pane.project.context()).toContain('tax.ts: split this');
+    expect(pane.project.context()).not.toContain('const rate');
+  });
+
   test('explains why there is no diff outside a git repository', async () => {
     const pane = await openEngine({ 'tax.ts': TAX }, { git: false });
     expect(formatLines(await pane.read({ kind: 'diff' }))[0]).toContain('not a git repository');

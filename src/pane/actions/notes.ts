@@ -18,7 +18,7 @@ export async function addNoteFromPane(
   target?: NoteTarget,
   inReview?: boolean,
 ): Promise<ActionOutcome> {
-  const note = target === undefined ? { text } : composeNote(model, text, target);
+  const note = target === undefined ? { text } : composeNote(model, text, target, inReview);
   const review = inReview ? { path: target && getTargetPath(target) } : undefined;
   const id = await model.session.addNote(note.text, { on: note.on, review });
   const reveal = target === undefined ? [toGroupRowId({ kind: 'note', name: `note:${id}` })] : undefined;
@@ -54,12 +54,21 @@ function getTargetPath(target: NoteTarget): string {
   return typeof target === 'string' ? splitRowId(target).base : target.path;
 }
 
-/** Returns a note's text and subject. A pick cannot refer to deleted code, so the text quotes it or names its file. */
-function composeNote(model: PaneModel, text: string, target: NoteTarget): { text: string; on?: PickRequest } {
+/**
+ * Returns a note's text and subject. A pick cannot refer to deleted code, so the text quotes it or names its file. A
+ * review's note on a whole file also only names it, because the agent has just edited that file.
+ */
+function composeNote(
+  model: PaneModel,
+  text: string,
+  target: NoteTarget,
+  inReview?: boolean,
+): { text: string; on?: PickRequest } {
   const path = getTargetPath(target);
   const removed = typeof target === 'string' ? undefined : target.removed;
   const quote = removed ? `\n\nAbout these removed lines:\n${removed.replace(/^/gm, '    ')}` : '';
   if (!model.project.reader.version(path)) return { text: `${path}, which is deleted: ${text}${quote}` };
+  if (inReview && target === path) return { text: `${path}: ${text}` };
   if (typeof target === 'string') return { text, on: toSubjectPick(parseRowSubject(target)) };
   return { text: text + quote, on: { name: formatLinesPickName(path, relocateLines(model, target)), kind: 'lines' } };
 }
