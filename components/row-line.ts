@@ -29,9 +29,13 @@ export function renderRowLine(row: PaneRow, parts: RowLineParts, width: number):
   const right = renderRightColumn(row, rightText, innerWidth - Math.min(labelWidth, 2 * MIN_LABEL_WIDTH));
   const availableWidth = innerWidth - (right.length > 0 ? measureLineWidth(right) + 1 : 0);
   const badges = truncateLineEnd(renderRowBadges(row), availableWidth - Math.min(MIN_LABEL_WIDTH, labelWidth));
-  const name = [...truncateLabel(label, availableWidth - measureLineWidth(badges)), ...badges];
   const captionText = row.isTaskItem ? 'this task' : row.caption;
   const caption = captionText ? [dim(`  ${captionText}`)] : [];
+  const nameWidth = availableWidth - measureLineWidth(badges);
+  const widthBesideCaption = nameWidth - measureLineWidth(caption);
+  // Nothing else marks a task item, so its caption wins over a long name.
+  const shortensName = row.isTaskItem && widthBesideCaption >= 2 * MIN_LABEL_WIDTH;
+  const name = [...truncateLabel(label, shortensName ? widthBesideCaption : nameWidth), ...badges];
   const captionWidth = availableWidth - measureLineWidth(name);
   // A caption that does not fit is dropped, except that a skipped row exists to show its reason, so that is truncated.
   const showsCaption = measureLineWidth(caption) <= captionWidth || (row.kind === 'skipped' && captionWidth > 5);
