@@ -8,6 +8,8 @@ export const TIMING = {
   burstQuiet: 120,
   /** The longest delay before changes are processed, even if they never pause. */
   longestDelay: 1000,
+  /** How long background work stays postponed after a command was answered. The next command needs this long to start. */
+  answerQuiet: 100,
   /** The interval between rescans when the watcher has failed, and between retries of a failed save. */
   rescan: 3000,
   /** How long a live context waits for the index before it is written without it. */

@@ -92,7 +92,9 @@ export class Host extends EventEmitter<{ session: [OpenSession] }> {
     const { serveSession } = await import('./serve-session.js');
     // The host may have been closed, or the session served, during the import.
     if (!this.#sessionServers || this.#sessionServers.has(session)) return;
-    const server = serveSession(session, (request) => this.#answerCommand(request));
+    const server = serveSession(session, (request) =>
+      this.project.priority.runAnswer(() => this.#answerCommand(request)),
+    );
     this.#sessionServers.set(session, server);
     await server;
   }

@@ -51,11 +51,19 @@ export class PaneEngine {
     agents.on('status', () => this.#views.refreshAgents()).on('files', this.#refresh);
     changes.on('change', this.#refresh);
     problems.on('change', this.#refresh);
-    project.on('disk', () => void changes.refresh()).files.on('change', this.#refresh);
-    project.on('change', () => {
-      this.#refresh();
-      void mapTokens.update().then((changed) => changed && this.#refresh());
-    });
+    const inBackground = (work: () => void) => (): void => project.priority.runInBackground(work);
+    project.files.on('change', inBackground(this.#refresh));
+    project.on(
+      'disk',
+      inBackground(() => void changes.refresh()),
+    );
+    project.on(
+      'change',
+      inBackground(() => {
+        this.#refresh();
+        void mapTokens.update().then((changed) => changed && this.#refresh());
+      }),
+    );
   }
 
   async updateSubscription(subscription: ViewSubscription): Promise<void> {
@@ -75,6 +83,7 @@ export class PaneEngine {
   async close(): Promise<void> {
     const { host, agents, changes, problems, mapTokens } = this.model;
     this.#isClosing = true;
+    host.project.priority.flush();
     this.#views.stop();
     await this.#actionQueue;
     await Promise.all([agents.stop(), changes.stop(), problems.stop(), mapTokens.stop()]);

@@ -1,3 +1,4 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { getErrorMessage } from '../base/errors.js';
 import { memoizeLast } from '../base/memoize.js';
 import { type ContextInput, ContextRenderer } from '../context/render.js';
@@ -82,6 +83,8 @@ export class ContextBuilder {
         const status = this.#graphCache ? 'may be stale' : 'is left out';
         return [`The index is still being built, so the architecture summary ${status}.`];
       }
+      // A query that waited for the same update is answered first.
+      await yieldToEventLoop();
       const graph = await project.withIndex(getImportGraph, 'nothing');
       const cached = this.#graphCache?.graph === graph ? this.#graphCache.importance : undefined;
       const importance: ImportanceScorerFactory = cached ?? ((named) => createImportanceScorer(graph, named));

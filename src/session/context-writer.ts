@@ -32,6 +32,7 @@ export class ContextWriter extends EventEmitter<ContextWriterEvents> {
   rendered: RenderedContext | undefined;
   /** Why the last write failed. */
   writeError: string | undefined;
+  #isStale = false;
   #lastWrite: { session: string | undefined; stamps: string; revision: string } | undefined;
   /** The file sizes of the contexts from other processes that this revision has already overwritten. */
   readonly #repairedSizes = new Set<string>();
@@ -55,11 +56,16 @@ export class ContextWriter extends EventEmitter<ContextWriterEvents> {
     return this.#writes.run();
   }
 
+  /** Records that an input has changed, for a caller that does not `write` at once. */
+  markStale(): void {
+    this.#isStale = true;
+  }
+
   /** Returns the written context. Rewrites it if it is stale, or has inputs that a scan does not check. */
   async getCurrent(): Promise<RenderedContext> {
     const { rendered } = this;
     const unscanned = [rendered?.watched ?? [], this.#listUnlistedInputs(), this.store.model.unscannedResourcePicks];
-    const isCurrent = rendered && unscanned.every(({ length }) => length === 0) && this.isWritten();
+    const isCurrent = rendered && !this.#isStale && unscanned.every(({ length }) => length === 0) && this.isWritten();
     return isCurrent ? rendered : this.write();
   }
 
@@ -110,15 +116,16 @@ export class ContextWriter extends EventEmitter<ContextWriterEvents> {
   async #write(): Promise<RenderedContext> {
     const { file, isDraft, model } = this.store;
     const { project } = model;
+    this.#isStale = false;
     try {
       for (let attempt = 1; ; attempt++) {
         await this.store.reload();
         const [{ text }, { picks, fixedConversation }] = [file, model.state];
         const rendered = await this.render(project.indexTimeoutMs);
-        const isStale = (): boolean =>
+        const hasStaleInputs = (): boolean =>
           attempt < MAX_RENDER_ATTEMPTS && project.reader.findStalePaths(rendered.inputs).length > 0;
         const publish = async (): Promise<boolean> =>
-          !file.hasChanged && file.text === text && !isStale() && this.#publish(rendered);
+          !file.hasChanged && file.text === text && !hasStaleInputs() && this.#publish(rendered);
         if (isDraft || fixedConversation !== undefined || (await file.withLock(publish))) {
           this.#writtenPicks.set(rendered, picks);
           this.writeError = undefined;

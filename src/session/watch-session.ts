@@ -27,9 +27,13 @@ export function watchSession(writer: ContextWriter): () => void {
     // This picks up changes made before the new watch started.
     rewrite();
   };
+  const requestRewrite = (): void => {
+    writer.markStale();
+    project.priority.runInBackground(rewrite);
+  };
   const rewriteIfIncomplete = (): void => void (writer.rendered?.shortfall.remarks.length && rewrite());
   writer.on('extraInputs', watchExtraInputs);
-  project.on('disk', rewrite).on('indexed', rewriteIfIncomplete);
+  project.on('disk', requestRewrite).on('indexed', rewriteIfIncomplete);
   const { session, context, parts } = file.paths;
   const head = readHead(project.root)?.file;
   // Other processes change the session too, and switching branches changes the branch offer.
@@ -42,7 +46,7 @@ export function watchSession(writer: ContextWriter): () => void {
     stopped = true;
     clearTimeout(retry);
     writer.off('extraInputs', watchExtraInputs);
-    project.off('disk', rewrite).off('indexed', rewriteIfIncomplete);
+    project.off('disk', requestRewrite).off('indexed', rewriteIfIncomplete);
     for (const unwatch of [...watches, inputs.unwatch]) unwatch();
   };
 }

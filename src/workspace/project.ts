@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { resolve } from 'node:path';
+import { AnswerPriority } from '../base/answer-priority.js';
 import { leavesRoot } from '../base/paths.js';
 import { findRoot } from '../base/root.js';
 import { TIMING } from '../base/timing.js';
@@ -40,6 +41,7 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
   readonly files: ProjectFiles;
   readonly index: CodeIndex;
   readonly reader: FileReader;
+  readonly priority: AnswerPriority = new AnswerPriority();
   readonly #scanner: ProjectScanner;
   readonly #indexUpdater: IndexUpdater;
   #watcher: ProjectWatcher | undefined;
@@ -170,6 +172,7 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
   /** Resolves when no work is in progress. */
   async idle(): Promise<void> {
     await this.#watcher?.idle();
+    this.priority.flush();
     await Promise.all([this.#scanner.scanTask.idle(), this.index.idle(), this.#codeProject?.idle()]);
   }
 

@@ -219,7 +219,7 @@ export class ViewPublisher {
       this.#progressTimer = undefined;
       this.#cachedGraphView = undefined;
       this.#publish({ progress: undefined });
-      this.#schedule('graph');
+      this.model.project.priority.runInBackground(() => this.#schedule('graph'));
       return;
     }
     this.#progressTimer ??= setTimeout(() => {
