@@ -45,7 +45,8 @@ function getTitleBar({ state, slot }: SlotProps, document: ReaderDocument): { ti
   if (reader.target.kind === 'revert') {
     // In a narrow pane, only this bar says what is being asked and which key does it.
     const key = document.canRevert ? 'enter reverts' : 'esc closes';
-    const width = slot.width - TITLE_BAR_PADDING - key.length;
+    // `Panel` cuts off the start of a title that leaves less than two spare cells.
+    const width = slot.width - TITLE_BAR_PADDING - key.length - 2;
     return { title: truncateText(formatTitle(document, width), width), caption: [colorize('accent', key)] };
   }
   const statusText = isSelecting(state)
