@@ -36,7 +36,8 @@ const CONTEXT_RESOURCE = {
 };
 /** Clients time out after 60 s too, so the server gives up a little earlier and can still tell them why. */
 const TIMEOUT_MS = LIMITS.queryMs - 5000;
-const ROOTS_TIMEOUT_MS = 500;
+/** A busy client must not be answered from the checkout that it has left, and a silent one must not slow every call. */
+const ROOTS_TIMEOUT_MS = { usual: 5000, afterSilence: 500 };
 const ENVELOPE_BYTES = 1000;
 const MAX_NOTICES = 5;
 /** The code that MCP specifies up to revision 2025-11-25. The SDK has no name for it. */
@@ -50,6 +51,7 @@ export class CodebaseServer {
     { capabilities: { tools: {}, resources: {} }, instructions: SERVER_INSTRUCTIONS },
   );
   readonly #pendingRequests = new Set<Promise<unknown>>();
+  #rootsTimeoutMs = ROOTS_TIMEOUT_MS.usual;
   #clientFolder: string | undefined;
 
   constructor(
@@ -130,10 +132,12 @@ export class CodebaseServer {
   async #findClientFolder(): Promise<string | undefined> {
     if (!this.#server.getClientCapabilities()?.roots) return undefined;
     try {
-      const [root] = (await this.#server.listRoots(undefined, { timeout: ROOTS_TIMEOUT_MS })).roots;
+      const [root] = (await this.#server.listRoots(undefined, { timeout: this.#rootsTimeoutMs })).roots;
+      this.#rootsTimeoutMs = ROOTS_TIMEOUT_MS.usual;
       this.#clientFolder = root && fileURLToPath(root.uri);
     } catch {
       // A client that does not answer is taken to be where it was.
+      this.#rootsTimeoutMs = ROOTS_TIMEOUT_MS.afterSilence;
     }
     return this.#clientFolder;
   }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
@@ -40,7 +41,11 @@ describe('through the official client', () => {
     project.ok('enable', 'src/cart.ts');
     let folder = project.root;
     const client = new Client({ name: 'test', version: '1' }, { capabilities: { roots: {} } });
-    client.setRequestHandler(ListRootsRequestSchema, () => ({ roots: [{ uri: pathToFileURL(folder).href }] }));
+    client.setRequestHandler(ListRootsRequestSchema, async () => {
+      // A busy client answers late.
+      await pause(800);
+      return { roots: [{ uri: pathToFileURL(folder).href }] };
+    });
     const { ok } = await connectMcpClient({ ...project, client });
     project.sh("git worktree add -q .claude/worktrees/job; echo '// only here' >> .claude/worktrees/job/src/cart.ts");
     const seesWorktree = async () => (await ok('context')).includes('only here');
