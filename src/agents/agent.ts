@@ -118,7 +118,7 @@ export interface HookReply {
   continuation?: string;
   /** Text for the user. */
   notice?: string;
-  /** Set if the notice only says what was sent. An agent that keeps every notice on its screen leaves that out. */
+  /** Set if the notice only says what was picked and sent. An agent that keeps every notice on its screen leaves that out. */
   isRoutine?: boolean;
   /** The output of one of our slash commands. It answers the prompt, so the model need not be called. */
   result?: string;

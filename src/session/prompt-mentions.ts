@@ -3,6 +3,7 @@ import { getErrorMessage } from '../base/errors.js';
 import { formatList, pluralize, truncate } from '../base/format.js';
 import { settlesWithin } from '../base/serial-task.js';
 import { type PromptMention, parsePromptMentions } from './mentions/parse.js';
+import { formatPickedNotice } from './mentions/picked-notice.js';
 import { type MentionOutcome, MentionResolver, reportUnsent } from './mentions/resolve.js';
 import { MentionSymbols } from './mentions/symbols.js';
 import type { OpenSession } from './session.js';
@@ -56,7 +57,7 @@ export async function pickPromptMentions(
     const picks = outcomes.flatMap((outcome) => outcome.picks);
     const names = [...new Set(picks.map(({ name }) => name))];
     if (picks.length > 0 && (await session.addTaskItems(picks, conversation)))
-      outcomes.unshift({ picks: [], forUser: `Picked ${formatList(names, 5)}.` });
+      outcomes.unshift({ picks: [], forUser: formatPickedNotice(names) });
   } catch (error) {
     report(`The @@ names were not sent. ${getErrorMessage(error)}`);
   }

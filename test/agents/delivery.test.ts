@@ -209,7 +209,7 @@ test("only the user's own prompt is passed on, and notices and the hint are sent
   const files = [{ path: 'c.ts', symbols: [{ name: 'total', lines: [3, 9] }] }];
   chat.answer = { notices: ['Picked c.ts'], hint: { text: 'A guess: c.ts', files } };
   expect(await chat.fire({ hook_event_name: 'UserPromptSubmit', prompt: 'see @@c.ts' })).toEqual([
-    { context: 'A guess: c.ts\n', notice: 'Picked c.ts' },
+    { context: 'A guess: c.ts\n', notice: 'Picked c.ts', isRoutine: true },
   ]);
   chat.answer = {};
   await chat.say('<task-notification>\n@@secret');

@@ -1,6 +1,7 @@
 import { getSessionPaths } from '../../base/session-paths.js';
 import type { ContextParts } from '../../context/part.js';
 import { toProjectPath } from '../../files/project-path.js';
+import { isPickedNotice } from '../../session/mentions/picked-notice.js';
 import type { HookCapacity, HookReply } from '../agent.js';
 import type { ConversationRecord } from '../conversation/records.js';
 import type { PromptAnswer } from '../requests.js';
@@ -36,5 +37,6 @@ export function buildUserNotice(
   { sentNotice, overflowNotice }: DeliveryNotices = {},
 ): Pick<HookReply, 'notice' | 'isRoutine'> {
   const notice = [...notices, overflowNotice ?? sentNotice].filter(Boolean).join('\n');
-  return notice === sentNotice ? { notice, isRoutine: true } : { notice: notice || undefined };
+  const isRoutine = notice !== '' && !overflowNotice && notices.every(isPickedNotice);
+  return isRoutine ? { notice, isRoutine } : { notice: notice || undefined };
 }
