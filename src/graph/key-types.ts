@@ -1,14 +1,17 @@
-import { appendToGroup, distinctBy } from '../base/collections.js';
+import { distinctBy, groupBy } from '../base/collections.js';
 import { memoizeByObject } from '../base/memoize.js';
 import { compareCodeUnits } from '../base/paths.js';
 import type { FileRecord } from '../store/records.js';
 import { quantizeWeight, type WeightedFile } from './file-weights.js';
 import type { ImportGraph } from './import-graph.js';
 
-/** An exported type that may become a key type. */
-interface CandidateType {
+interface KeyType {
   name: string;
   path: string;
+}
+
+/** An exported type that may become a key type. */
+interface CandidateType extends KeyType {
   /** The type's file, and the barrel files such as `index.ts` that import it. */
   providers: readonly string[];
   userCount: number;
@@ -18,6 +21,16 @@ interface CandidateType {
 interface UsedTypesCache {
   names: ReadonlySet<string>;
   files: Map<string, { record: FileRecord; used: string[] }>;
+  /** Increases whenever a file's list changes. */
+  version: number;
+}
+
+/** A graph's key types, with the files and names that were counted and the cache's version at that time. */
+interface LastResult {
+  keyTypes: KeyType[];
+  importers: readonly string[];
+  names: readonly string[];
+  version: number;
 }
 
 const MAX_FILES = 30;
@@ -28,17 +41,28 @@ const BARREL_FILE = /(^|\/)(index|__init__|mod|lib)\.\w+$/;
 
 /** Keyed by index, since any new file replaces the graph. */
 const getCache = memoizeByObject(
-  (_index: ImportGraph['index']): UsedTypesCache => ({ names: new Set(), files: new Map() }),
+  (_index: ImportGraph['index']): UsedTypesCache => ({ names: new Set(), files: new Map(), version: 0 }),
 );
 
+const lastResults = new WeakMap<ImportGraph, LastResult>();
+
 /** Finds the exported types that the most source files use. `files` must be sorted heaviest first. */
-export function findKeyTypes(graph: ImportGraph, files: readonly WeightedFile[]): { name: string; path: string }[] {
+export function findKeyTypes(graph: ImportGraph, files: readonly WeightedFile[]): KeyType[] {
+  const last = lastResults.get(graph);
+  // Most saves change neither the graph nor which types a file uses.
+  if (last && updateCache(graph, last.importers, last.names).version === last.version) return last.keyTypes;
   const typesByFile = listCandidates(graph, files);
-  countUsers(graph, typesByFile);
+  const importers = listSourceImporters(graph, typesByFile);
+  const typesByName = groupBy(typesByFile.flat(), ({ name }) => name);
+  const names = [...typesByName.keys()];
+  const cache = updateCache(graph, importers, names);
+  countUsers(typesByName, importers, cache);
   const ranked = typesByFile.flatMap((types) => types.sort(compareByUsage).slice(0, MAX_SHOWN_PER_FILE));
-  return distinctBy(ranked.sort(compareByUsage), ({ name }) => name)
+  const keyTypes = distinctBy(ranked.sort(compareByUsage), ({ name }) => name)
     .filter(({ userCount }, at) => userCount > 0 || at < MIN_SHOWN)
     .map(({ name, path }) => ({ name, path }));
+  lastResults.set(graph, { keyTypes, importers, names, version: cache.version });
+  return keyTypes;
 }
 
 /** Lists the exported types of each of the heaviest files that have any. */
@@ -51,30 +75,41 @@ function listCandidates(graph: ImportGraph, files: readonly WeightedFile[]): Can
   });
 }
 
-/** Counts for each type the source files that use its name and import one of its providers. */
-function countUsers(graph: ImportGraph, typesByFile: readonly CandidateType[][]): void {
-  const typesByName = new Map<string, CandidateType[]>();
-  for (const types of typesByFile) for (const type of types) appendToGroup(typesByName, type.name, type);
+function listSourceImporters(graph: ImportGraph, typesByFile: readonly CandidateType[][]): string[] {
   const importers = new Set<string>();
   for (const provider of new Set(typesByFile.flatMap(([first]) => first?.providers ?? [])))
     for (const importer of graph.getSourceImporters(provider)) importers.add(importer);
-  const records = Array.from(importers, (path) => graph.records.get(path)).filter((record) => record !== undefined);
-  const { files } = updateCache(graph, records, [...typesByName.keys()]);
-  for (const { path, edges } of records)
-    for (const name of files.get(path)?.used ?? [])
+  return [...importers];
+}
+
+/** Counts for each type the importers that use its name and import one of its providers. */
+function countUsers(
+  typesByName: ReadonlyMap<string, CandidateType[]>,
+  importers: readonly string[],
+  { files }: UsedTypesCache,
+): void {
+  for (const { record, used } of importers.flatMap((path) => files.get(path) ?? []))
+    for (const name of used)
       for (const type of typesByName.get(name) ?? [])
-        if (type.path !== path && edges.some(({ to }) => type.providers.includes(to))) type.userCount++;
+        if (type.path !== record.path && record.edges.some(({ to }) => type.providers.includes(to))) type.userCount++;
 }
 
 /** Reads the used types of the files that have changed, or of all files if there is a new name to look for. */
-function updateCache({ index }: ImportGraph, records: readonly FileRecord[], names: readonly string[]): UsedTypesCache {
+function updateCache(
+  { index, records }: ImportGraph,
+  paths: readonly string[],
+  names: readonly string[],
+): UsedTypesCache {
   const cache = getCache(index);
   if (names.some((name) => !cache.names.has(name))) Object.assign(cache, { names: new Set(names), files: new Map() });
-  const changed = records.filter((record) => cache.files.get(record.path)?.record !== record);
-  const usedByPath = new Map(changed.length > 0 ? index.getUsedTypes(changed.map(({ path }) => path)) : []);
-  for (const record of changed) {
-    const used = (usedByPath.get(record.path) ?? '').split(' ').filter((name) => cache.names.has(name));
-    cache.files.set(record.path, { record, used });
+  const changed = paths.filter((path) => cache.files.get(path)?.record !== records.get(path));
+  const usedByPath = new Map(changed.length > 0 ? index.getUsedTypes(changed) : []);
+  for (const path of changed) {
+    const record = records.get(path);
+    const used = (usedByPath.get(path) ?? '').split(' ').filter((name) => cache.names.has(name));
+    if (used.join() !== cache.files.get(path)?.used.join()) cache.version++;
+    if (record) cache.files.set(path, { record, used });
+    else cache.files.delete(path);
   }
   return cache;
 }

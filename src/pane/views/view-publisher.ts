@@ -167,7 +167,9 @@ export class ViewPublisher {
   }
 
   async #updateGraph(): Promise<void> {
-    const { project, mode } = this.model;
+    const { project, mode, session } = this.model;
+    // A save reaches context.md first. Before the first view, the context may still be waiting for the index.
+    if (this.#publishedView.graph && project.index.ready) await session.writer.idle();
     // During indexing the graph is a mix of old and new, so keep showing the old one.
     if (mode === 'select' || (project.index.progress && this.#publishedView.graph)) return;
     const buildView = (): PanelView | undefined => {

@@ -7,6 +7,7 @@ import { memoizeByKey, memoizeLast } from '../../base/memoize.js';
 import { getBaseName, getParentFolder, getPathDepth, isWithin, joinPath } from '../../base/paths.js';
 import { tryOrUndefined } from '../../base/try-or-undefined.js';
 import type { CheckConfig } from '../../config/schema.js';
+import type { FileEntry } from '../../files/entry.js';
 import { findOnPath } from '../../files/find-program.js';
 import type { ProjectFiles } from '../../files/project-files.js';
 import { readUngatedText } from '../../files/read.js';
@@ -26,6 +27,7 @@ interface Manifests {
   listFolders(...names: string[]): string[];
   hasFolder(path: string): boolean;
   read(folder: string, name: string): string;
+  readJson(folder: string, name: string): JsonManifest;
 }
 
 /** The parts of a package.json or tsconfig.json that are read here. */
@@ -64,6 +66,8 @@ const groupShallowPaths = memoizeLast((paths: readonly string[]) =>
   ),
 );
 
+const parsedManifests = new WeakMap<FileEntry, JsonManifest>();
+
 /** Returns the checks that the manifests suggest. One in a subfolder is named like `tsc:web`. */
 export function proposeChecks(files: ProjectFiles): Record<string, CheckConfig> {
   const pathsByName = groupShallowPaths(files.paths);
@@ -76,6 +80,7 @@ export function proposeChecks(files: ProjectFiles): Record<string, CheckConfig> 
         .sort((a, b) => getPathDepth(a) - getPathDepth(b)),
     hasFolder: (path) => files.folders.has(path),
     read: (folder, name) => readText(joinPath(folder, name)),
+    readJson: (folder, name) => readJsonManifest(files, joinPath(folder, name)),
   };
   const proposals = [proposeTypeScript, proposeScriptTests, proposeGo, proposeRust, proposePython].flatMap((propose) =>
     propose(manifests),
@@ -96,7 +101,7 @@ function proposeTypeScript(manifests: Manifests): Proposal[] {
     .listFolders('tsconfig.json')
     .filter((folder) => withTypeScript.some((top) => isWithin(top, folder)));
   return folders.flatMap((folder) => {
-    const { include, files, references } = readJson(manifests, folder, 'tsconfig.json');
+    const { include, files, references } = manifests.readJson(folder, 'tsconfig.json');
     const sources = joinPath(folder, 'src');
     const hasOwnSources = manifests.hasFolder(sources) && !packages.some((other) => isWithin(sources, other));
     const hasPackagesBelow = folders.some(
@@ -192,7 +197,7 @@ function proposePython(manifests: Manifests): Proposal[] {
 /** Returns a package's folder, and those of the project's packages that it depends on, directly or not. */
 function listPackagesUsedBy(manifests: Manifests, folder: string): string[] {
   const byName = new Map(
-    manifests.listFolders('package.json').map((other) => [readJson(manifests, other, 'package.json').name, other]),
+    manifests.listFolders('package.json').map((other) => [manifests.readJson(other, 'package.json').name, other]),
   );
   const used = new Set([folder]);
   for (const user of used) for (const name of listDependencies(manifests, user)) used.add(byName.get(name) ?? folder);
@@ -200,12 +205,17 @@ function listPackagesUsedBy(manifests: Manifests, folder: string): string[] {
 }
 
 function listDependencies(manifests: Manifests, folder: string): string[] {
-  const { dependencies, devDependencies } = readJson(manifests, folder, 'package.json');
+  const { dependencies, devDependencies } = manifests.readJson(folder, 'package.json');
   return Object.keys({ ...dependencies, ...devDependencies });
 }
 
-function readJson(manifests: Manifests, folder: string, name: string): JsonManifest {
-  return tryOrUndefined(() => parseJsonc(manifests.read(folder, name))) ?? {};
+function readJsonManifest({ root, entries }: ProjectFiles, path: string): JsonManifest {
+  const entry = entries.get(path);
+  if (!entry) return {};
+  const manifest =
+    parsedManifests.get(entry) ?? tryOrUndefined(() => parseJsonc(readUngatedText(root, path) ?? '')) ?? {};
+  parsedManifests.set(entry, manifest);
+  return manifest;
 }
 
 function selectOutermost(folders: readonly string[]): string[] {
