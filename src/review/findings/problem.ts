@@ -21,12 +21,12 @@ export type NamedProblem = Problem & { name: string };
 export type AddedLine = { text: string; line: number };
 
 const FIXTURE_PATH =
-  /(^|\/)_*(fixtures?|testdata|test[-_]?(data|cases|files)|snapshots?|templates?|baselines|corpus|tests\/ui)_*\//i;
+  /(^|\/)_*(fixtures?|testdata|test[-_]?(data|cases|files)|snapshots?|templates?|baselines|corpus|dist|tests\/ui)_*\//i;
 const SUPPRESSION_MARKER =
   /@ts-(expect-error|ignore)|type: ?ignore|\b(pyright|ty): ?ignore|noqa: ?.*F821|pylint: ?disable=.*(no-|undefined-|unexpected-|too-many-function)|import\/no-unresolved|\b(webpackIgnore|vite-ignore)\b|\bhasattr\(|\btypeof \S+ [!=]==? ['"]/;
 const GUARD_BLOCK = /^\s*(try\b|with .*\b(raises|assertRaises\w*|suppress)\(|if .*(hasattr\(|version|PY\d|typeof ))/;
 
-/** Whether a path is in a folder of fixtures or templates, where code is broken on purpose or only ever copied. */
+/** Whether a path is in a folder of fixtures, templates or bundles, where code is broken on purpose or only ever copied. */
 export function isFixturePath(path: string): boolean {
   return FIXTURE_PATH.test(path);
 }

@@ -275,3 +275,9 @@ if (wrap) wrap();`;
     'undefined name: ./plain does not export fill',
   ]);
 });
+
+test('a bundle that is committed in dist has no problems', async () => {
+  const code = "/** @typedef {import('./client.js')} Client */\nrequire('./bundled');";
+  expect(await getProblemsWith(FILES, 'dist/index.js', code)).toEqual([]);
+  expect(await getProblemsWith(FILES, 'lib/index.js', code)).not.toEqual([]);
+});
