@@ -76,7 +76,6 @@ function bundle(entry, output) {
     external: Object.keys(manifest.dependencies).filter((name) => library || name !== 'zod'),
     minifyWhitespace: !library,
     minifySyntax: true,
-    minifyIdentifiers: output === 'hook.cjs',
     define: {
       'process.env.NODE_ENV': '"production"',
       ...(commonJs && { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' }),
@@ -111,7 +110,8 @@ const indexCode = [
 const indexHash = indexCode.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync('dist/index-version', String(indexHash.digest().readUInt32BE() >>> 1 || 1));
 
-for (const name of ['cli.cjs', 'engine-worker.cjs']) await addLauncher(`dist/${name}`);
+for (const name of ['cli.cjs', 'engine-worker.cjs']) await addLauncher(`dist/${name}`, { allowsFlags: true });
+await addLauncher('dist/hook.cjs', { allowsFlags: false });
 
 const bundled = bundles.flatMap(({ metafile }) =>
   Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),

@@ -1,10 +1,10 @@
-// Our executables start through a launcher, which allows V8 flags and uses the code cache. The library does neither.
+// Our executables start through a launcher, which uses the code cache and can allow V8 flags. The library does neither.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
 /** Moves the CommonJS bundle at `path` to `.body.js`, and leaves its launcher in its place. */
-export async function addLauncher(path) {
+export async function addLauncher(path, { allowsFlags }) {
   const body = path.replace(/\.cjs$/, '.body.js');
   // A vm.Script cannot use import(), so the launcher passes its own in.
   const code = readFileSync(path, 'utf8').replace(/(?<![\w$.])import\((?=")/g, '$$import(');
@@ -14,7 +14,7 @@ export async function addLauncher(path) {
   const contents = `
     const { join } = require('node:path');
     const folder = join(require('./src/files/user-folders.ts').getUserCacheFolder(), 'v8');
-    require('./src/base/v8-flags.ts').markOwnProcess();
+    ${allowsFlags ? "require('./src/base/v8-flags.ts').markOwnProcess();" : ''}
     require('node:module').enableCompileCache?.(folder);
     const run = require('./src/base/node-code-cache.ts').runWithCodeCache(join(__dirname, '${basename(body)}'), folder);
     run(module, exports, require, __dirname, (path) => import(path));`;
