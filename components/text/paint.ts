@@ -1,6 +1,7 @@
 import { escapeControlCharacters } from '../../src/base/control-characters.js';
-import type { StyledLine, StyledSpan } from '../../src/pane/styled-line.js';
+import { plain, type StyledLine, type StyledSpan } from '../../src/pane/styled-line.js';
 import { justifyLine } from './fit.js';
+import { isSingleWidthText } from './text-width.js';
 import type { Theme } from './theme.js';
 
 interface PaintOptions {
@@ -12,11 +13,14 @@ interface PaintOptions {
 /** Converts a line to terminal text of exactly `width` cells. Its only escape sequences are the styles added here. */
 export function paintLine(line: StyledLine, { width, theme, selected }: PaintOptions): string {
   let [painted, current] = ['', ''];
-  for (const span of justifyLine(line, [], width)) {
+  const text = line.reduce((joined, span) => joined + span.text, '');
+  // Most lines need no truncation and no escapes, which one test of the whole line can tell.
+  const isPlain = text.length <= width && isSingleWidthText(text);
+  for (const span of isPlain ? [...line, plain(' '.repeat(width - text.length))] : justifyLine(line, [], width)) {
     if (span.text === '') continue;
     const style = getSgrParameters(selected ? { ...span, background: 'cursor' } : span, theme);
     if (style !== current) painted += `${current && '\x1b[0m'}${style && `\x1b[${style}m`}`;
-    painted += escapeControlCharacters(span.text);
+    painted += isPlain ? span.text : escapeControlCharacters(span.text);
     current = style;
   }
   return painted + (current && '\x1b[0m');
@@ -28,5 +32,9 @@ function getSgrParameters(
 ): string {
   const available = background ? tonesOnBackground[background] : tones;
   const foreground = available ? tone && available[tone] : tone === 'match' && '1;4';
-  return [background && backgrounds[background], foreground, bold && '1'].filter(Boolean).join(';');
+  return joinParameters(joinParameters(background && backgrounds[background], foreground), bold && '1');
+}
+
+function joinParameters(first: string | false | undefined, second: string | false | undefined): string {
+  return first && second ? `${first};${second}` : first || second || '';
 }
