@@ -95,9 +95,10 @@ function mergeContent(
     counts[outcome]++;
     return outcome === 'applied' || onConflict === 'replace';
   };
-  // If only the target has converted its line ends, the change gets them too.
-  const keepsLineEnds = findUniformLineEnd(changed) === findUniformLineEnd(common);
-  const convertLineEnd = createLineEndConverter(common, keepsLineEnds ? current : common);
+  // If only the target has converted its line ends, the change gets them too. The other rules derive a baseline, which
+  // must keep its own: undoing the conversion counts as work, and would not convert the baseline back.
+  const adoptsLineEnds = onConflict === 'keep' && findUniformLineEnd(changed) === findUniformLineEnd(common);
+  const convertLineEnd = createLineEndConverter(common, adoptsLineEnds ? current : common);
   const lines = common.lines.map(convertLineEnd);
   const replacements = [
     ...listReplacements('target', lines, current.lines),
