@@ -9,6 +9,9 @@ import { Host } from '../../src/operations/host.js';
 import { disablePolling } from '../support/polling.js';
 import { makeProject } from '../support/project.js';
 
+/** Linux's number for it. */
+const FAT_FILE_SYSTEM = 0x4d44;
+
 async function watchWithoutEvents({ root }, picks) {
   vi.spyOn(chokidar, 'startWatcher').mockResolvedValue({ close: async () => {} });
   const host = new Host(root);
@@ -83,8 +86,9 @@ test('a new file is seen on a disk where a folder keeps its times', async () => 
   const { statSync } = fs;
   vi.spyOn(fs, 'statSync').mockImplementation((...args) => {
     const stats = statSync(...args);
-    return stats?.isDirectory() ? Object.assign(stats, { size: 0, mtimeMs: 1, ctimeMs: 1 }) : stats;
+    return stats?.isDirectory() ? Object.assign(stats, { dev: -1, size: 0, mtimeMs: 1, ctimeMs: 1 }) : stats;
   });
+  vi.spyOn(fs, 'statfsSync').mockReturnValue({ type: FAT_FILE_SYSTEM });
   syncBuiltinESMExports();
   const project = makeProject({ 'lib/a.ts': '' }, { git: true });
   const host = await watchWithoutEvents(project, ['lib']);
