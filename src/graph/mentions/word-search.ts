@@ -1,8 +1,9 @@
 // As in `search`, ripgrep only selects the files to read. Every line that is reported has passed the secrets gate.
+import { escapeRegExp } from '../../base/escape-regexp.js';
 import { memoizeByKey } from '../../base/memoize.js';
 import { readGatedText } from '../../files/read.js';
 import type { SymbolCatalog } from '../calls/symbol-catalog.js';
-import { escapeRipgrepPattern, findMatchingLinesSync } from '../search/ripgrep.js';
+import { findMatchingLinesSync } from '../search/ripgrep.js';
 
 export interface NumberedLine {
   /** The 1-based line number. */
@@ -64,7 +65,7 @@ function buildWordPattern(word: string): string {
   // Long words get no leading boundary: it triples the search time, and they are seldom the end of another word.
   const start = /^\w/.test(word) && word.length < LONG_WORD_LENGTH ? String.raw`(?:(?-u:\b)|\\[nt])` : '';
   const end = /\w$/.test(word) ? String.raw`(?-u:\b)` : '';
-  return start + escapeRipgrepPattern(word) + end;
+  return start + escapeRegExp(word) + end;
 }
 
 function isVerbatimLine({ text }: NumberedLine): boolean {

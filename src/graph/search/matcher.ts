@@ -1,9 +1,11 @@
 // The pattern runs twice. The run over the files on disk only selects the files to read. The results come from the
 // second run, over gated text. A match there never overlaps a redacted value, so it implies a match on disk, and no
 // result depends on the value of a secret.
+
 import { UsageError } from '../../base/errors.js';
+import { escapeRegExp } from '../../base/escape-regexp.js';
 import { REDACTED } from '../../secrets/gate.js';
-import { escapeRipgrepPattern, Ripgrep } from './ripgrep.js';
+import { Ripgrep } from './ripgrep.js';
 
 /** The lines of a file after the secrets gate. */
 export interface GatedFile {
@@ -35,7 +37,7 @@ export class PatternMatcher {
     if (pattern === '' || pattern.length > MAX_PATTERN_LENGTH || /[\0\n\r]/.test(pattern))
       throw new UsageError(`The pattern must be one line of 1 to ${MAX_PATTERN_LENGTH} characters.`);
     this.#ripgrep = new Ripgrep(root);
-    this.#expression = regex ? pattern : escapeRipgrepPattern(pattern);
+    this.#expression = regex ? pattern : escapeRegExp(pattern);
     this.#isPlainAscii = !regex && /^[\t -~]+$/.test(pattern);
   }
 

@@ -43,11 +43,6 @@ export class Ripgrep {
   }
 }
 
-/** Escapes text so that ripgrep matches it literally. */
-export function escapeRipgrepPattern(text: string): string {
-  return text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&');
-}
-
 /**
  * Finds the lines on disk that match any of the patterns, by path. It is synchronous, like the graph queries.
  * Returns undefined if ripgrep, an optional dependency, is missing or fails.

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../base/escape-regexp.js';
 // Helpers for the name lookups of the checkers.
 
 /** Splits a list of names at its whitespace. */
@@ -7,7 +8,7 @@ export function toNameSet(text: string): ReadonlySet<string> {
 
 /** Returns the source of a regular expression that matches a name as a whole word. */
 export function toWholeWordPattern(name: string): string {
-  return `(?<![\\w$])${name.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')}(?![\\w$])`;
+  return `(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`;
 }
 
 export function containsWord(text: string | undefined, word: string): boolean {

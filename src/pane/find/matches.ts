@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../base/escape-regexp.js';
 import { formatLineRange } from '../../base/line-range.js';
 import { searchCode } from '../../graph/search/search-code.js';
 import type { PaneModel } from '../model.js';
@@ -53,7 +54,7 @@ export interface FindTextHits {
 /** Searches file contents for literal text. The search is case-sensitive only if the text has a capital letter. */
 export async function findTextHits(model: PaneModel, text: string): Promise<FindTextHits> {
   const ignoresCase = text === text.toLowerCase();
-  const pattern = `${ignoresCase ? '(?i)' : ''}${text.replace(/[\\.+*?()|[\]{}^$]/g, '\\$&')}`;
+  const pattern = `${ignoresCase ? '(?i)' : ''}${escapeRegExp(text)}`;
   const search = { pattern, regex: true, paths: model.session.paths, context: 0, limit: MAX_TEXT_MATCHES };
   const result = await model.project
     .withIndex((index) => searchCode(index, search), 'nothing')

@@ -1,4 +1,4 @@
-import { getBaseName } from '../../../base/paths.js';
+import { escapeRegExp } from '../../../base/escape-regexp.js';
 import { tryLstat } from '../../../files/entry.js';
 import { toAbsolutePath } from '../../../files/project-path.js';
 import { foldSpelling } from '../../../files/spelling.js';
@@ -12,10 +12,7 @@ import type { ResolverProject } from '../../language.js';
 export function findListedSpelling(project: ResolverProject, base: string, target: string): string | undefined {
   const written = target.replace(/\.[cm]?jsx?$/, '');
   const depth = written.split('/').length;
-  const name = getBaseName(written);
-  // The listing is searched by the name's longest run of plain letters, so that few new files make it resolve again.
-  const [letters = ''] = (name.normalize('NFD').match(/\w+(?!\p{M})/gu) ?? []).sort((a, b) => b.length - a.length);
-  for (const path of project.listPaths(base, new RegExp(letters, 'i'))) {
+  for (const path of project.listPaths(base, buildOtherSpellingPattern(written))) {
     const start = path.split('/').slice(0, depth).join('/');
     const listed = [start, start.replace(/(?:\.d)?\.\w+$/, '')].find(
       (one) => foldSpelling(one) === foldSpelling(written),
@@ -25,4 +22,16 @@ export function findListedSpelling(project: ResolverProject, base: string, targe
       return listed + target.slice(written.length);
   }
   return undefined;
+}
+
+/**
+ * Builds a pattern for the paths that may start with another spelling of `written`. It is narrow, because every new file
+ * that it matches makes all imports resolve again.
+ */
+function buildOtherSpellingPattern(written: string): RegExp {
+  const anySpelling = written.normalize().replace(/([a-z](?!\p{M}))|([ -~](?!\p{M}))|./gisu, (_, letter, other) => {
+    if (letter) return `[${letter.toLowerCase()}${letter.toUpperCase()}]`;
+    return other ? escapeRegExp(other) : '[^/]{0,4}';
+  });
+  return new RegExp(`^(?!${escapeRegExp(written)}[./])${anySpelling}(?:[./]|$)`);
 }
