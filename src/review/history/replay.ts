@@ -75,6 +75,9 @@ class Replay {
   #baseline: FileState | undefined;
   #current: FileState | undefined;
   #turns = new Set<number>();
+  readonly #seenTurns = new Set<number>();
+  /** The turns that began before a mark, so that the baseline may hold some of their work. */
+  #markedTurns: ReadonlySet<number> = new Set();
   /** The work as it was before each of its latest changes, latest first. Another branch may have it in such a form. */
   #earlierForms: Work[] = [];
   /** How many of those were replaced since anyone else changed the file. */
@@ -97,7 +100,11 @@ class Replay {
     // The chain has a gap where the file was ignored for a while.
     if (!isSameState(before, this.#current)) this.#followOtherChange(before);
     if (!this.work) this.#turns.clear();
-    if (!isWork) this.#followOtherChange(after, leftBranch, origin === 'revert');
+    const isWhollyInWork = turn !== undefined && this.#turns.has(turn) && !this.#markedTurns.has(turn);
+    if (turn !== undefined) this.#seenTurns.add(turn);
+    // The baseline already lacks what such a revert takes out. A merge could restore deleted lines to it a second time.
+    if (!isWork && origin === 'revert' && isWhollyInWork) this.#current = after;
+    else if (!isWork) this.#followOtherChange(after, leftBranch, origin === 'revert');
     else {
       const { work } = this;
       if (work) this.#earlierForms = [work, ...this.#earlierForms].slice(0, MAX_EARLIER_FORMS);
@@ -109,6 +116,7 @@ class Replay {
 
   addMark(mark: Mark, { turn }: Change): void {
     this.#earlierForms = [];
+    this.#markedTurns = new Set(this.#seenTurns);
     if (mark.scope === 'all') this.absent = [];
     if (mark.scope === 'diff') {
       this.#baseline = applyChange(mark, this.#baseline, 'replace', this.readBytes).state;

@@ -127,70 +127,74 @@ function createEditor(root) {
 
 test('reverts are exact, hunks add up to their turn, and an undo gives back the tree before', async () => {
   const counts = { turns: 0, hunks: 0, earlierTurns: 0 };
-  await fc.assert(
-    fc.asyncProperty(history, async ({ formats, turns, order }) => {
-      const project = openRevertible({}, { git: false });
-      const { tree, lines } = project;
-      const editor = createEditor(project.root);
-      for (const [at, each] of formats.entries()) editor.create(PATHS[at], each);
-      fs.mkdirSync(project.path('empty'));
-      const trees = [tree()];
-      for (const actions of turns) {
-        await project.runTurn(() => actions.forEach(editor.run));
-        trees.push(tree());
-      }
-      const unread = await lines('diff:unreviewed');
-      /** Reverts, and returns how many undos that takes. */
-      const revert = async (target) => {
-        const before = (await project.review.loadHistory()).reverts.list().length;
-        expect((await project.revert(target)).conflicts).toEqual([]);
-        return (await project.review.loadHistory()).reverts.list().length - before;
-      };
-      const undoAll = async () => {
-        while ((await project.review.loadHistory()).reverts.list().length > 0) await revert({ undo: true });
-        expect(tree()).toEqual(trees.at(-1));
-      };
+  const property = fc.asyncProperty(history, async ({ formats, turns, order }) => {
+    const project = openRevertible({}, { git: false });
+    const { tree, lines } = project;
+    const editor = createEditor(project.root);
+    for (const [at, each] of formats.entries()) editor.create(PATHS[at], each);
+    fs.mkdirSync(project.path('empty'));
+    const trees = [tree()];
+    for (const actions of turns) {
+      await project.runTurn(() => actions.forEach(editor.run));
+      trees.push(tree());
+    }
+    const unread = await lines('diff:unreviewed');
+    /** Reverts, and returns how many undos that takes. */
+    const revert = async (target) => {
+      const before = (await project.review.loadHistory()).reverts.list().length;
+      expect((await project.revert(target)).conflicts).toEqual([]);
+      return (await project.review.loadHistory()).reverts.list().length - before;
+    };
+    const undoAll = async () => {
+      while ((await project.review.loadHistory()).reverts.list().length > 0) await revert({ undo: true });
+      expect(tree()).toEqual(trees.at(-1));
+    };
 
-      await revert({ to: 1 });
-      expect(tree()).toEqual(trees[0]);
-      expect(await lines('diff:unreviewed')).toEqual({});
-      await undoAll();
-      expect(await lines('diff:unreviewed')).toEqual(unread);
+    await revert({ to: 1 });
+    expect(tree()).toEqual(trees[0]);
+    expect(await lines('diff:unreviewed')).toEqual({});
+    await undoAll();
+    expect(await lines('diff:unreviewed')).toEqual(unread);
 
-      const undone = [];
-      for (let turn = turns.length; turn > 0; turn--) {
-        if (await revert({ turn })) undone.push(trees[turn]);
-        expect(tree()).toEqual(trees[turn - 1]);
-        counts.turns++;
-      }
-      for (const expected of undone.reverse()) {
-        await revert({ undo: true });
-        expect(tree()).toEqual(expected);
-      }
+    const undone = [];
+    for (let turn = turns.length; turn > 0; turn--) {
+      if (await revert({ turn })) undone.push(trees[turn]);
+      expect(tree()).toEqual(trees[turn - 1]);
+      counts.turns++;
+    }
+    for (const expected of undone.reverse()) {
+      await revert({ undo: true });
+      expect(tree()).toEqual(expected);
+    }
 
-      for (let turn = turns.length; turn > 0; turn--) {
-        const ids = (await project.listHunkIds(turn)).map((id, at) => ({ id, rank: order[at % order.length] }));
-        for (const { id } of ids.sort((a, b) => a.rank - b.rank)) await revert({ hunk: id });
-        expect(tree()).toEqual(trees[turn - 1]);
-        expect(await project.listHunkIds(turn)).toEqual([]);
-        counts.hunks += ids.length;
-      }
-      await undoAll();
-      expect(await lines('diff:unreviewed')).toEqual(unread);
+    for (let turn = turns.length; turn > 0; turn--) {
+      const ids = (await project.listHunkIds(turn)).map((id, at) => ({ id, rank: order[at % order.length] }));
+      for (const { id } of ids.sort((a, b) => a.rank - b.rank)) await revert({ hunk: id });
+      expect(tree()).toEqual(trees[turn - 1]);
+      expect(await project.listHunkIds(turn)).toEqual([]);
+      counts.hunks += ids.length;
+    }
+    await undoAll();
+    expect(await lines('diff:unreviewed')).toEqual(unread);
 
-      // An earlier turn either conflicts and changes nothing, or can be reverted and undone.
-      const { conflicts } = await project.revert({ turn: 1 });
-      if (conflicts.length > 0) expect(tree()).toEqual(trees.at(-1));
-      else counts.earlierTurns++;
-      await undoAll();
+    // An earlier turn either conflicts and changes nothing, or can be reverted and undone.
+    const { conflicts } = await project.revert({ turn: 1 });
+    if (conflicts.length > 0) expect(tree()).toEqual(trees.at(-1));
+    else counts.earlierTurns++;
+    await undoAll();
 
-      const diff = await project.review.getDiff('diff:unreviewed', { audience: 'user', symbols: false });
-      await revert({ kind: 'shown', diff, selections: diff.files.map((file) => ({ file })) });
-      expect(tree()).toEqual(trees[0]);
-      await undoAll();
-    }),
-    { seed: Number(process.env.SEED ?? 24), numRuns: Number(process.env.RUNS ?? 25), endOnFailure: true },
-  );
+    const diff = await project.review.getDiff('diff:unreviewed', { audience: 'user', symbols: false });
+    await revert({ kind: 'shown', diff, selections: diff.files.map((file) => ({ file })) });
+    expect(tree()).toEqual(trees[0]);
+    await undoAll();
+  });
+  await fc.assert(property, {
+    seed: Number(process.env.SEED ?? 24),
+    numRuns: Number(process.env.RUNS ?? 25),
+    endOnFailure: true,
+  });
+  // The second of these histories deletes neighboring lines in three turns, which a merge aligns in two ways.
+  await fc.assert(property, { seed: 11, numRuns: 2, endOnFailure: true });
   expect(counts.turns).toBeGreaterThan(50);
   expect(counts.hunks).toBeGreaterThan(200);
   expect(counts.earlierTurns).toBeGreaterThan(0);
