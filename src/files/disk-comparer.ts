@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { getBaseName, joinPath } from '../base/paths.js';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { NOT_CHECKED_OUT } from './candidates.js';
-import { inspectPath, isFileEntry } from './entry.js';
+import { inspectPath, isEntryCurrent, isFileEntry } from './entry.js';
 import { readFolderStamp } from './folder-stamp.js';
 import { isIgnoredFolder } from './ignored-folders.js';
 import { affectsListing, LINK_TO_SKIPPED_FILE, type ListedProject } from './list.js';
@@ -36,10 +36,7 @@ export class DiskComparer {
 
   #compareFiles(changed: Set<string>): void {
     const { root, listing } = this.project;
-    for (const [path, { stamp, target, isRacy }] of listing.entries) {
-      const found = isRacy ? undefined : inspectPath(root, path);
-      if (!isFileEntry(found) || found.stamp !== stamp || found.target !== target) changed.add(path);
-    }
+    for (const [path, entry] of listing.entries) if (!isEntryCurrent(root, path, entry)) changed.add(path);
     for (const [path, reason] of listing.unusable) {
       if (listing.entries.has(path)) continue;
       const found = inspectPath(root, path);

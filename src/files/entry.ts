@@ -11,6 +11,10 @@ export interface FileEntry {
   size: number;
   /** Changes with every write, even one that keeps the size and restores the modification time. */
   stamp: string;
+  /** The numbers behind the stamp, which `isEntryCurrent` compares without building a string. */
+  mtimeMs?: number;
+  ctimeMs?: number;
+  ino?: number;
   isExecutable: boolean;
   /** The stamp was taken so soon after a write that another write could leave it unchanged. */
   isRacy?: boolean;
@@ -33,6 +37,17 @@ export function inspectPath(root: string, path: string): PathInspection {
   }
 }
 
+/** Whether the file at a project path is certainly unchanged since its entry was made. */
+export function isEntryCurrent(root: string, path: string, entry: FileEntry): boolean {
+  if (entry.isRacy) return false;
+  if (entry.target !== undefined) {
+    const found = inspectPath(root, path);
+    return isFileEntry(found) && found.stamp === entry.stamp && found.target === entry.target;
+  }
+  const { size, mtimeMs, ctimeMs, ino } = tryLstat(`${root}/${path}`) ?? {};
+  return size === entry.size && mtimeMs === entry.mtimeMs && ctimeMs === entry.ctimeMs && ino === entry.ino;
+}
+
 export function isFileEntry(inspection: PathInspection): inspection is FileEntry {
   return typeof inspection === 'object' && 'stamp' in inspection;
 }
@@ -41,7 +56,9 @@ export function isFileEntry(inspection: PathInspection): inspection is FileEntry
 export function toFileEntry(stats: Stats): FileEntry | { skip: string } {
   if (!stats.isFile()) return { skip: 'not a regular file' };
   if (stats.size > LIMITS.fileBytes) return { skip: `too large: its size is over ${LIMITS.fileBytes >> 20} MiB` };
-  const entry = { size: stats.size, stamp: computeStamp(stats), isExecutable: (stats.mode & constants.S_IXUSR) !== 0 };
+  const { size, mtimeMs, ctimeMs, ino } = stats;
+  const isExecutable = (stats.mode & constants.S_IXUSR) !== 0;
+  const entry = { size, stamp: computeStamp(stats), mtimeMs, ctimeMs, ino, isExecutable };
   return getMsUntilStampIsStable(stats) > 0 ? { ...entry, isRacy: true } : entry;
 }
 

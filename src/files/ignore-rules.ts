@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
-import ignore, { type Ignore } from 'ignore';
 import { getParentFolder } from '../base/paths.js';
+import { IgnorePatterns } from './ignore-patterns.js';
 import { toAbsolutePath, toProjectPath } from './project-path.js';
 
 /** The ignore rules that one folder defines. */
@@ -15,7 +15,7 @@ interface FolderRuleState {
   /** Set when everything in the folder is hidden. */
   reason?: string;
   /** Nearest first. To test a project path against a set, replace its first `skip` characters with `prefix`. */
-  sets: { rules: Ignore; prefix: string; skip: number }[];
+  sets: { rules: IgnorePatterns; prefix: string; skip: number }[];
 }
 
 /** Matches git's default on these systems. */
@@ -41,9 +41,8 @@ export class IgnoreRules {
     const { reason, sets } = this.#getFolderState(getParentFolder(path));
     if (reason) return reason;
     for (const { rules, prefix, skip } of sets) {
-      // Accents in a rule are usually composed, while a file name may have them decomposed.
-      const { ignored, unignored } = rules.test(`${prefix}${path.slice(skip)}${isFolder ? '/' : ''}`.normalize());
-      if (ignored || unignored) return ignored ? `ignored by ${this.name}` : undefined;
+      const isIgnored = rules.test(`${prefix}${path.slice(skip)}${isFolder ? '/' : ''}`);
+      if (isIgnored !== undefined) return isIgnored ? `ignored by ${this.name}` : undefined;
     }
     return undefined;
   }
@@ -80,8 +79,8 @@ export class IgnoreRules {
     if (text === undefined) return { reason: `held back because ${this.name} cannot be read`, sets: [] };
     const inherited = stopsInheritance ? { sets: [] } : getParentState();
     if (!text.trim()) return inherited;
-    const rules = ignore({ ignorecase: IGNORES_CASE, allowRelativePaths: true }).add(text.normalize());
-    if (this.neverIgnoresRoot && prefix && rules.ignores(prefix)) return { sets: [] };
+    const rules = new IgnorePatterns(text, IGNORES_CASE);
+    if (this.neverIgnoresRoot && prefix && rules.test(prefix)) return { sets: [] };
     return { ...inherited, sets: [{ rules, prefix, skip }, ...inherited.sets] };
   }
 }

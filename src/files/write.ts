@@ -2,6 +2,7 @@ import {
   chmodSync,
   chownSync,
   existsSync,
+  lutimesSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -63,6 +64,16 @@ export async function replaceFile(
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
     throw new NotSavedError(path, error);
+  }
+}
+
+/** Sets a file's times to now, which is faster than a write. If that fails, it replaces the file. No link is followed. */
+export async function touchFile(path: string): Promise<void> {
+  const now = new Date();
+  try {
+    lutimesSync(path, now, now);
+  } catch {
+    await replaceFile(path, now.toISOString(), { durable: false, followLink: false });
   }
 }
 

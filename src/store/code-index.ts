@@ -138,6 +138,11 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     return { folder, bytes: folder ? measureIndexBytes(folder) : 0 };
   }
 
+  /** Returns the hash of a file's gated text, as it was indexed. */
+  getHash(path: string): string | undefined {
+    return this.#tables.readHash(path);
+  }
+
   /** With `hash`, returns the facts only if they are of that content. Another process may have indexed a newer one. */
   getFacts(path: string, hash?: string): FileFacts | undefined {
     return this.#tables.readFacts(path, hash);

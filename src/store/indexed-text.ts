@@ -33,6 +33,15 @@ export function readIndexedText(root: string, path: string, trusted: boolean = f
   return { read, hash: hashContent(`\0${totalLines}\0${read.text}`), totalLines };
 }
 
+/**
+ * Reads a file without running the secrets gate, if the index proves that the gate would change nothing. The index has
+ * the hash of each file's gated text, so a raw text with that hash has nothing to redact.
+ */
+export function readIfNothingToRedact(root: string, path: string, indexedHash: string | undefined): FileReadResult | undefined {
+  const read = readGatedText(root, path, { ungated: true });
+  return 'text' in read && toIndexedText(read).hash === indexedHash ? read : undefined;
+}
+
 function toIndexedText(read: FileReadResult): IndexedText {
   return { read, hash: hashContent('text' in read ? read.text + (read.guessedEncoding ?? '') : `\0${read.problem}`) };
 }

@@ -1,11 +1,9 @@
-import { hashContent } from '../base/hash.js';
 import { LruCache } from '../base/lru-cache.js';
 import { memoizeByKey, memoizeLast } from '../base/memoize.js';
-import { readGatedText } from '../files/read.js';
 import type { Database } from '../files/sqlite.js';
 import { formatGated, type GatedText } from '../secrets/gated-text.js';
 import type { CodeIndex } from '../store/code-index.js';
-import { readIndexedText } from '../store/indexed-text.js';
+import { readIfNothingToRedact, readIndexedText } from '../store/indexed-text.js';
 import type { FileFacts } from '../store/records.js';
 import { TextIndexReader } from '../store/text/text-reader.js';
 import type { Corpus } from './corpus.js';
@@ -72,13 +70,7 @@ function openIndexedFiles(index: CodeIndex): ReturnType<CorpusCache['openFiles']
   };
 }
 
-/**
- * Reads a file's gated text, skipping the secrets gate where possible, since it would take a third of the ranking time.
- * The index has the hash of each file's gated text, so a file whose raw text has that hash has nothing to redact.
- */
-function readCorpusText(root: string, path: string, gatedHash: string | undefined): GatedText {
-  const ungated = readGatedText(root, path, { ungated: true });
-  if ('text' in ungated && hashContent(ungated.text) === gatedHash) return ungated.text;
-  const { read } = readIndexedText(root, path);
+function readCorpusText(root: string, path: string, indexedHash: string | undefined): GatedText {
+  const read = readIfNothingToRedact(root, path, indexedHash) ?? readIndexedText(root, path).read;
   return 'text' in read ? read.text : formatGated``;
 }

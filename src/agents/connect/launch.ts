@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { memoizeByKey } from '../../base/memoize.js';
@@ -82,6 +81,8 @@ function readProgramVersion(program: string): string | undefined {
   // Windows starts a .cmd file only through its shell.
   const shell = process.platform === 'win32';
   const options = { shell, timeout: VERSION_TIMEOUT_MS, input: '' };
+  // Loaded here, because every hook imports this file.
+  const { spawnSync } = process.getBuiltinModule('node:child_process');
   const { stdout } = spawnSync(shell ? `"${program}"` : program, ['--version'], options);
   return /\d+\.\d+\.\d+/.exec(String(stdout))?.[0];
 }

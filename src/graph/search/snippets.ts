@@ -1,5 +1,6 @@
 import { escapeControlCharactersInLines } from '../../base/control-characters.js';
 import { readGatedText } from '../../files/read.js';
+import { readIfNothingToRedact } from '../../store/indexed-text.js';
 import type { Declaration } from '../calls/declaration.js';
 import type { SymbolCatalog } from '../calls/symbol-catalog.js';
 
@@ -19,7 +20,9 @@ const MAX_CHARACTERS_PER_LINE = 150;
 
 /** Reads up to `maxLines` lines of a declaration's source through the secrets gate. */
 export function readSnippet(catalog: SymbolCatalog, { path, symbol }: Declaration, maxLines: number): SourceSnippet {
-  const read = readGatedText(catalog.index.files.root, path);
+  const { index } = catalog;
+  const { root } = index.files;
+  const read = readIfNothingToRedact(root, path, index.getHash(path)) ?? readGatedText(root, path);
   if (!('text' in read)) return { source: '', cut_at_line: symbol.startLine };
   const lines = read.text.split('\n', symbol.endLine).slice(symbol.startLine - 1);
   const requested = lines.slice(0, maxLines).join('\n');

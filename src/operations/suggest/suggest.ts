@@ -15,7 +15,9 @@ export async function suggest(
 ): Promise<Report<SuggestionList>> {
   const session = await scope.session();
   const { project, budget, state } = session;
-  const json = await suggestForTask(project, task.join(' '), { limit, tokens, budget, state });
+  // A read-only scope scans the project to open its draft.
+  const isScanned = scope.options.readOnly;
+  const json = await suggestForTask(project, task.join(' '), { limit, tokens, budget, state, isScanned });
   if (json.files.length === 0) return { json, text: 'No file matches. Try words from the code, a symbol or a path.' };
   const included = json.files.filter(({ picks }) => picks.length > 0);
   const leftOut = json.files.filter(({ picks }) => picks.length === 0).map(({ path }) => `${INDENT}${path}`);

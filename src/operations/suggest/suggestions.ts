@@ -19,6 +19,13 @@ export interface SuggestionList {
   files: Suggestion[];
 }
 
+interface SuggestOptions extends SessionBudgetState {
+  limit?: number;
+  tokens?: number;
+  /** The caller has just compared the project with the disk. */
+  isScanned?: boolean;
+}
+
 /**
  * Finds the files that a task, issue or stack trace is most likely about, and their most relevant passages. Without
  * `tokens`, the result has at most 8,000.
@@ -26,7 +33,7 @@ export interface SuggestionList {
 export async function suggestForTask(
   project: Project,
   task: string,
-  { limit, tokens, ...budgetState }: SessionBudgetState & { limit?: number; tokens?: number },
+  { limit, tokens, isScanned, ...budgetState }: SuggestOptions,
 ): Promise<SuggestionList> {
   if (task.trim() === '')
     throw new UsageError('The task is empty. Describe the work, or paste an issue or a stack trace.');
@@ -37,15 +44,16 @@ export async function suggestForTask(
   const getTokenBudget = (candidates: readonly string[]): number =>
     estimateAvailableTokens(project, budgetState, candidates);
   const limits = { files: limit, tokens, getTokenBudget, prices: TOKEN_COSTS };
-  return { files: await withCorpus(project, (corpus) => buildTaskSuggestions(task, corpus, limits)) };
+  return { files: await withCorpus(project, (corpus) => buildTaskSuggestions(task, corpus, limits), isScanned) };
 }
 
 /** Brings the index up to date, and runs `query` on the corpus: the text and git history that ranking searches. */
-export function withCorpus<Answer>(project: Project, query: (corpus: Corpus) => Answer): Promise<Answer> {
+export async function withCorpus<Answer>(project: Project, query: (corpus: Corpus) => Answer, isScanned: boolean = false): Promise<Answer> {
   // Started first, so that git runs while the index is being updated.
   const tip = readHistoryTip(project.root);
   project.index.planTextUpdate();
-  return project.withIndex(async (index) => query(await openCorpus(index, tip)));
+  await (isScanned ? project.updateIndex() : project.refresh());
+  return project.withIndex(async (index) => query(await openCorpus(index, tip)), 'nothing');
 }
 
 /** Picks `extraPicks` and the suggestions as task items, never lowering a level. Returns whether the picks changed. */

@@ -9,7 +9,7 @@ import { tryOrUndefined } from '../../base/try-or-undefined.js';
 import { tryLstat } from '../../files/entry.js';
 import { withLock } from '../../files/lock.js';
 import { findExistingProjectStore, findProjectStore, isStoreReadOnly } from '../../files/project-store.js';
-import { replaceFile } from '../../files/write.js';
+import { touchFile } from '../../files/write.js';
 import type { Project } from '../../workspace/project.js';
 import type { ComparisonResult } from '../diff/compare.js';
 import { getProjectDiffs } from '../diffs.js';
@@ -142,12 +142,9 @@ export class History {
   /** Like `write`, for what any process could derive again. If the history is read-only, it lasts only for this process. */
   async writeDerived<Result>(work: HistoryWork<Result>): Promise<Result> {
     const result = await this.#enqueue(work);
-    if (this.#store?.database.isCopy) return result;
     const signalPath = getHistorySignalPath(this.project.root);
-    if (tryLstat(dirname(signalPath))?.isDirectory())
-      await replaceFile(signalPath, String(process.hrtime.bigint()), { durable: false, followLink: false }).catch(
-        () => undefined,
-      );
+    if (!this.#store?.database.isCopy && tryLstat(dirname(signalPath))?.isDirectory())
+      await touchFile(signalPath).catch(() => undefined);
     return result;
   }
 
