@@ -110,8 +110,9 @@ const indexCode = [
 const indexHash = indexCode.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync('dist/index-version', String(indexHash.digest().readUInt32BE() >>> 1 || 1));
 
-for (const name of ['cli.cjs', 'engine-worker.cjs']) await addLauncher(`dist/${name}`, { allowsFlags: true });
-await addLauncher('dist/hook.cjs', { allowsFlags: false });
+await addLauncher('dist/cli.cjs', 'markOwnProcess()');
+await addLauncher('dist/engine-worker.cjs', 'setMemoryReducer(true)');
+await addLauncher('dist/hook.cjs');
 
 const bundled = bundles.flatMap(({ metafile }) =>
   Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),

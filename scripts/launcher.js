@@ -3,8 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
-/** Moves the CommonJS bundle at `path` to `.body.js`, and leaves its launcher in its place. */
-export async function addLauncher(path, { allowsFlags }) {
+/**
+ * Moves the CommonJS bundle at `path` to `.body.js`, and leaves its launcher in its place. `flagCall` is a call to a
+ * function of v8-flags.ts, which runs first.
+ */
+export async function addLauncher(path, flagCall) {
   const body = path.replace(/\.cjs$/, '.body.js');
   // A vm.Script cannot use import(), so the launcher passes its own in.
   const code = readFileSync(path, 'utf8').replace(/(?<![\w$.])import\((?=")/g, '$$import(');
@@ -14,7 +17,7 @@ export async function addLauncher(path, { allowsFlags }) {
   const contents = `
     const { join } = require('node:path');
     const folder = join(require('./src/files/user-folders.ts').getUserCacheFolder(), 'v8');
-    ${allowsFlags ? "require('./src/base/v8-flags.ts').markOwnProcess();" : ''}
+    ${flagCall ? `require('./src/base/v8-flags.ts').${flagCall};` : ''}
     require('node:module').enableCompileCache?.(folder);
     const run = require('./src/base/node-code-cache.ts').runWithCodeCache(join(__dirname, '${basename(body)}'), folder);
     run(module, exports, require, __dirname, (path) => import(path));`;

@@ -30,6 +30,14 @@ export function limitHeapGrowth(): void {
   setTimeout(() => setFlags('--heap-growing-percent=30'), STARTED_MS).unref();
 }
 
+/**
+ * Switches whether the threads that start from now on have V8's memory reducer, which collects garbage several times
+ * about 8 s after a thread has gone idle. It must be on whenever a code cache is loaded or saved.
+ */
+export function setMemoryReducer(isOn: boolean): void {
+  setFlags(isOn ? '--memory-reducer' : '--no-memory-reducer');
+}
+
 const GRAMMAR_BYTES = 'codebase-tui: grammar bytes';
 const BYTES_WORTH_OPTIMIZING = 6_000_000;
 

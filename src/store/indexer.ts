@@ -182,8 +182,9 @@ export class Indexer {
     const getRank = (language?: Language): number => (language?.usesGrammar ? 0 : language?.loadResolver ? 1 : 2);
     let [batch, bytes]: [ScanRequest[], number] = [[], 0];
     for (const request of byLanguage.sort(([a], [b]) => getRank(a) - getRank(b)).flatMap(([, group]) => group)) {
-      batch.push(request);
-      bytes += this.files.entries.get(request.path)?.size ?? 0;
+      const { size = 0, stamp, isRacy } = this.files.entries.get(request.path) ?? {};
+      batch.push({ ...request, listedStamp: isRacy ? undefined : stamp });
+      bytes += size;
       if (batch.length < BATCH_LIMITS.files && bytes < BATCH_LIMITS.bytes) continue;
       yield batch;
       [batch, bytes] = [[], 0];

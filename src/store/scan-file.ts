@@ -23,6 +23,8 @@ export interface ScanRequest {
   path: string;
   /** The hash in the index. If the text still has it, nothing is parsed. */
   knownHash?: string;
+  /** The file's stamp in the listing, unless a later write could have left it the same. */
+  listedStamp?: string;
   /** Set when the user's own config names this path, which lies outside the root. */
   trusted?: boolean;
   /** Set when an earlier try crashed or hung its worker. The file is then read but not parsed. */
@@ -56,7 +58,7 @@ const TRANSIENT_READ_ERROR = /^unreadable: (?!permission)/;
 /** Reads, hashes and, if it changed, parses one file into the summary, facts and terms to index. Runs in a worker. */
 export async function scanFile(root: string, request: ScanRequest): Promise<ScannedFile> {
   const { path, knownHash, trusted, withTerms, text } = request;
-  const stamp = text === undefined ? await readStableStamp(`${root}/${path}`) : '';
+  const stamp = text === undefined ? (request.listedStamp ?? (await readStableStamp(`${root}/${path}`))) : '';
   const forGraph = request.graphOnly && !request.previousCrash && (await scanForGraph(root, path));
   if (forGraph) return { path, stamp, hash: GRAPH_ONLY_HASH, ...forGraph };
   const { read, hash, totalLines } =

@@ -1,6 +1,6 @@
 import type * as TypeScript from 'typescript';
 import { memoizeByKey } from '../../../base/memoize.js';
-import { loadDependency } from '../../../base/package-files.js';
+import { loadLargeDependency } from '../../../base/package-files.js';
 import { isDeclarationFile } from '../conventions.js';
 import type { JsonManifests } from './manifests.js';
 import type { SourceLocator } from './source-locator.js';
@@ -93,6 +93,6 @@ function toVirtualPath(path: string): string {
 
 /** Returns the `typescript` package, loading it on first use because that is slow. */
 export function loadCompiler(): typeof TypeScript {
-  compiler ??= loadDependency<typeof TypeScript>('typescript');
+  compiler ??= loadLargeDependency<typeof TypeScript>('typescript');
   return compiler;
 }
