@@ -1,5 +1,6 @@
 import type { ReactElement } from 'react';
 import { pluralize } from '../src/base/format.js';
+import { memoizeByObject } from '../src/base/memoize.js';
 import type { FindMatch } from '../src/pane/protocol/views.js';
 import { bold, dim, type StyledLine, type StyledSpan } from '../src/pane/styled-line.js';
 import { Panel, type PanelBody, renderEmptyMessage, renderVisibleItems, type SlotProps } from './Panel.js';
@@ -42,7 +43,8 @@ function renderFindItem(state: PaneState, { command = '', match, file }: FindIte
   return renderRowLine({ ...row, activity: undefined, changed: false }, { label }, width);
 }
 
-function highlightMatch({ row, indexes }: FindMatch): StyledLine {
+/** Cached, because each typed letter draws the old matches once more. */
+const highlightMatch = memoizeByObject(({ row, indexes }: FindMatch): StyledLine => {
   const spans: StyledSpan[] = [];
   let at = 0;
   // Keep combining accents with their letter.
@@ -54,4 +56,4 @@ function highlightMatch({ row, indexes }: FindMatch): StyledLine {
     at += character.length;
   }
   return spans;
-}
+});

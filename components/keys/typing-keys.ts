@@ -6,6 +6,8 @@ import type { PaneState } from '../state/state.js';
 import { eraseText, insertText, moveCaret } from '../state/typing.js';
 import type { KeyGroup } from './binding.js';
 
+export const PICK_ALL_MATCHES_KEYS: readonly string[] = ['shift-tab', 'alt-a'];
+
 const NEXT_MATCH_KEYS = ['down', 'ctrl-n'];
 const PREVIOUS_MATCH_KEYS = ['up', 'ctrl-p'];
 const isNavigatingMatches = ({ lastKey = '' }: PaneState): boolean =>
@@ -23,7 +25,7 @@ export const TYPING_KEYS: readonly KeyGroup[] = [
       { keys: ['space'], description: 'Pick or unpick the match, right after moving to it', needsRows: true, when: isNavigatingMatches,
         run: togglePick },
       { keys: ['ctrl-v'], description: 'View the match in the reader', needsRows: true, hint: { find: 'view' }, run: readCurrentItem },
-      { keys: ['shift-tab', 'alt-a'], description: 'Pick or unpick all the matches', needsRows: true, hint: { find: 'all' },
+      { keys: PICK_ALL_MATCHES_KEYS, description: 'Pick or unpick all the matches', needsRows: true, hint: { find: 'all' },
         run: toggleAllPicks },
       { keys: NEXT_MATCH_KEYS, description: 'Next match', needsRows: true, run: (s) => moveInActiveList(s, 1, 'line') },
       { keys: PREVIOUS_MATCH_KEYS, description: 'Previous match', needsRows: true, run: (s) => moveInActiveList(s, -1, 'line') },

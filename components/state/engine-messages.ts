@@ -21,8 +21,9 @@ export function applyEngineMessage(state: PaneState, message: EngineMessage & { 
   if (message.type === 'done') return applyActionOutcome(state, message.actionId, message.outcome);
   const changes = applyPatches(state.patchBases, message.changes, message.patches);
   const cursors = { ...state.cursors };
-  // A new query or document starts with a new cursor.
-  if ('findResults' in changes && changes.findResults?.query !== state.view.findResults?.query)
+  // A new query or document starts with a new cursor. So do a query's full results, unless the cursor was moved.
+  const { query, isPartial } = state.view.findResults ?? {};
+  if ('findResults' in changes && (changes.findResults?.query !== query || (isPartial && cursors.find?.index === 0)))
     cursors.find = undefined;
   if ('document' in changes && !isDeepStrictEqual(changes.document?.request, state.view.document?.request))
     cursors.reader = undefined;

@@ -1,6 +1,7 @@
 import type { EngineMessage } from '../../src/pane/protocol/messages.js';
 import { findKeyBinding } from '../keys/lookup.js';
 import { KEY_TABLE } from '../keys/table.js';
+import { PICK_ALL_MATCHES_KEYS } from '../keys/typing-keys.js';
 import type { TerminalColors } from '../text/theme.js';
 import { applyEngineMessage } from './engine-messages.js';
 import { getCurrentFindItem, getFindQuery } from './find-items.js';
@@ -111,5 +112,8 @@ function mustWaitForRows(state: PaneState, input: UserInput): boolean {
   if (list === 'changes') return false;
   if (list !== 'find') return state.view[list]?.entries === undefined;
   const runsCommand = input.key === 'enter' && getCurrentFindItem(state)?.command !== undefined;
-  return !runsCommand && getFindQuery(state) !== undefined && getFindQuery(state) !== state.view.findResults?.query;
+  if (runsCommand || getFindQuery(state) === undefined) return false;
+  const { query, isPartial = false } = state.view.findResults ?? {};
+  // Only the key that picks all matches needs more than those on screen.
+  return query !== getFindQuery(state) || (isPartial && PICK_ALL_MATCHES_KEYS.includes(input.key));
 }

@@ -37,7 +37,11 @@ export function readIndexedText(root: string, path: string, trusted: boolean = f
  * Reads a file without running the secrets gate, if the index proves that the gate would change nothing. The index has
  * the hash of each file's gated text, so a raw text with that hash has nothing to redact.
  */
-export function readIfNothingToRedact(root: string, path: string, indexedHash: string | undefined): FileReadResult | undefined {
+export function readIfNothingToRedact(
+  root: string,
+  path: string,
+  indexedHash: string | undefined,
+): FileReadResult | undefined {
   const read = readGatedText(root, path, { ungated: true });
   return 'text' in read && toIndexedText(read).hash === indexedHash ? read : undefined;
 }

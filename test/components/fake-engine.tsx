@@ -64,7 +64,7 @@ export function createFakePane({
     const matches = pane.files
       .filter((file) => file.includes(query))
       .map((file) => ({ row: buildRow(file, file), indexes: [file.indexOf(query)] }));
-    return { query, matches, total: matches.length };
+    return { query, matches, total: matches.length, isPartial: pane.isFindPartial };
   };
   const answerOnce = () =>
     store.dispatch({

@@ -196,6 +196,16 @@ describe('lists', () => {
     ]);
   });
 
+  test('after a quick search, picking all waits for the full one, and the cursor is on its best match', () => {
+    const pane = renderFakePane({ files: ['cart.ts'] });
+    pane.isFindPartial = true;
+    pane.press('/', 'a', 'shift-tab');
+    expect(pane.actions()).toEqual([]);
+    Object.assign(pane, { isFindPartial: false, files: ['a.ts', 'cart.ts'] }).answer();
+    expect(pane.actions()).toEqual([{ kind: 'toggleAll', rows: ['a.ts', 'cart.ts'] }]);
+    expect(pane.cursorLine()).toContain(' a.ts');
+  });
+
   test('in find, Space types a space until the cursor has moved, and Shift-Tab picks all', () => {
     const pane = renderFakePane({ files: ['a b.ts', 'a b.md'] });
     pane.press('/', 'a', 'space', 'b', 'down', 'space', 'shift-tab');

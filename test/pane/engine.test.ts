@@ -135,6 +135,14 @@ describe('find', () => {
     expect(await pane.find('(*[')).toEqual([]);
   });
 
+  test('shows the closest symbols at once, and all of them after a pause', async () => {
+    const files = Array.from({ length: 12 }, (_, at) => [`f${at}.ts`, `export const zebra${'x'.repeat(at)} = 1;\n`]);
+    const pane = await openEngine(Object.fromEntries(files));
+    expect(await pane.find('zebra')).toHaveLength(12);
+    const { matches, isPartial } = pane.messages.find(({ changes }) => changes?.findResults).changes.findResults;
+    expect([isPartial, matches[0].row.label, matches.length < 12]).toEqual([true, 'f0.ts#zebra', true]);
+  });
+
   test('accepts PATH:LINE, and picks those lines', async () => {
     const pane = await openEngine({ 'shop/cart.ts': CART });
     expect(await pane.find('./shop/cart.ts:2:7')).toEqual(['shop/cart.ts:2']);

@@ -44,7 +44,7 @@ export async function openEngine(files, { git = true, prepare = () => {} } = {})
     },
     async find(query) {
       await subscribe({ query });
-      await expect.poll(() => view.findResults?.query).toBe(query);
+      await expect.poll(() => !view.findResults?.isPartial && view.findResults?.query).toBe(query);
       return listMatches();
     },
     listMatches,

@@ -48,7 +48,11 @@ export async function suggestForTask(
 }
 
 /** Brings the index up to date, and runs `query` on the corpus: the text and git history that ranking searches. */
-export async function withCorpus<Answer>(project: Project, query: (corpus: Corpus) => Answer, isScanned: boolean = false): Promise<Answer> {
+export async function withCorpus<Answer>(
+  project: Project,
+  query: (corpus: Corpus) => Answer,
+  isScanned: boolean = false,
+): Promise<Answer> {
   // Started first, so that git runs while the index is being updated.
   const tip = readHistoryTip(project.root);
   project.index.planTextUpdate();

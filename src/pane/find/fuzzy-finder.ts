@@ -18,7 +18,11 @@ interface FuzzyHit {
   symbol?: { path: string; nodePath: string; siblings: readonly QualifiedSymbol[] };
 }
 
-const MAX_HITS = 100;
+/** A quick search fills one screen. It reads few outlines, since that takes longest, and leaves out the other files. */
+const SEARCH_LIMITS = {
+  quick: { hits: 40, paths: 80, newOutlines: 4 },
+  full: { hits: 100, paths: 300, newOutlines: Number.POSITIVE_INFINITY },
+};
 const MAX_SYMBOL_FILES = 24;
 /** Ranks a symbol below a path that matches equally well. */
 const SYMBOL_WEIGHT = 0.9;
@@ -36,20 +40,24 @@ export class FuzzyFinder {
     this.#pathFilter = new PathPrefilter(index.files);
   }
 
-  find(query: string): { hits: FuzzyHit[]; total: number } {
+  find(query: string, isQuick: boolean): { hits: FuzzyHit[]; total: number } {
     if (query === '') {
       // The find line has just opened, so fill the caches before the first letter arrives.
       this.#pathFilter.prepare();
       this.names.prepare();
       return { hits: [], total: 0 };
     }
-    const { candidates, total } = this.#pathFilter.findCandidates(query);
+    const limits = SEARCH_LIMITS[isQuick ? 'quick' : 'full'];
+    const { candidates, total } = this.#pathFilter.findCandidates(query, limits.paths);
     const paths = candidates.flatMap((path) => matchPath(query, path) ?? []);
     // In `cart.ts`, `ts` is an extension and not a symbol name.
     const isFileName = query.includes('.') && paths.some(({ label }) => label.endsWith(query));
-    const symbols = isFileName ? [] : this.#findSymbolHits(query);
+    const files = isFileName ? [] : this.#findSymbolFiles(query, isQuick);
+    const unread = files.filter((path) => !this.#symbolsByFile.has(this.#getCacheKey(path)));
+    const leftOut = unread.slice(limits.newOutlines);
+    const symbols = files.flatMap((path) => (leftOut.includes(path) ? [] : this.#findSymbolHits(query, path)));
     const hits = [...paths, ...symbols].sort((a, b) => b.score - a.score || a.label.length - b.label.length);
-    return { hits: hits.slice(0, MAX_HITS), total: total + symbols.length };
+    return { hits: hits.slice(0, limits.hits), total: total + symbols.length };
   }
 
   /** Drops what the queries have cached. fuzzysort would otherwise keep every string that it has scored. */
@@ -58,26 +66,32 @@ export class FuzzyFinder {
     fuzzysort.cleanup();
   }
 
-  /** Searches symbol names for the query's last word, as in `total`, `Cart.total`, `cart total` or `cart.ts#total`. */
-  #findSymbolHits(query: string): FuzzyHit[] {
+  /** Lists the files with names like the query's last word, as in `Cart.total`, `cart total` or `cart.ts#total`, closest first. */
+  #findSymbolFiles(query: string, isQuick: boolean): string[] {
     const word = getLastWord(query);
     if (word.length < 2 || word.includes('/')) return [];
     const pathQuery = /[\s#]/.test(query) ? query.slice(0, query.search(/[\s#][^\s#]*$/)) : '';
-    const foldedWord = foldCaseAndAccents(word);
-    return this.names.findFilesBySymbolName(word, pathQuery, MAX_SYMBOL_FILES).flatMap((path) => {
-      const siblings = this.#getSymbols(path);
-      const matching = siblings.filter(({ nodePath }) =>
-        containsSubsequence(foldCaseAndAccents(getOwnName(nodePath)), foldedWord),
-      );
-      return distinctBy(matching, ({ nodePath }) => nodePath).flatMap((qualified) => {
-        const hit = matchSymbol(query, path, qualified);
-        return hit ? { ...hit, symbol: { path, nodePath: qualified.nodePath, siblings } } : [];
-      });
+    return this.names.findFilesBySymbolName(word, pathQuery, MAX_SYMBOL_FILES, isQuick);
+  }
+
+  #findSymbolHits(query: string, path: string): FuzzyHit[] {
+    const word = foldCaseAndAccents(getLastWord(query));
+    const siblings = this.#getSymbols(path);
+    const matching = siblings.filter(({ nodePath }) =>
+      containsSubsequence(foldCaseAndAccents(getOwnName(nodePath)), word),
+    );
+    return distinctBy(matching, ({ nodePath }) => nodePath).flatMap((qualified) => {
+      const hit = matchSymbol(query, path, qualified);
+      return hit ? { ...hit, symbol: { path, nodePath: qualified.nodePath, siblings } } : [];
     });
   }
 
+  #getCacheKey(path: string): string {
+    return `${this.index.records.get(path)?.hash} ${path}`;
+  }
+
   #getSymbols(path: string): readonly QualifiedSymbol[] {
-    const key = `${this.index.records.get(path)?.hash} ${path}`;
+    const key = this.#getCacheKey(path);
     const symbols = this.#symbolsByFile.get(key) ?? flattenSymbols(this.index.getFacts(path)?.symbols ?? []);
     this.#symbolsByFile.set(key, symbols);
     return symbols;

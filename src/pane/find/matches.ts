@@ -17,13 +17,18 @@ const MIN_TEXT_LENGTH = 3;
 const MAX_CHARACTERS_BEFORE_MATCH = 12;
 
 /** Finds the paths and symbols that match a query. For `PATH:LINE`, finds that line in each matching file. */
-export async function findNameMatches(model: PaneModel, finder: FuzzyFinder, query: string): Promise<FindResults> {
+export async function findNameMatches(
+  model: PaneModel,
+  finder: FuzzyFinder,
+  query: string,
+  isQuick: boolean,
+): Promise<FindResults> {
   if (QUOTED_QUERY.test(query)) return { query, matches: [], total: 0 };
   const [, path, first, last = first] = PATH_WITH_LINE.exec(query) ?? [];
   const rows = await RowBuilder.create(model);
   const nameQuery = (path ?? query.replace(/:$/, '')).replace(`${model.project.root}/`, '').replace(/^\.\//, '');
   const { hits, total } = await model.project
-    .withIndex(() => finder.find(nameQuery), 'nothing')
+    .withIndex(() => finder.find(nameQuery, isQuick), 'nothing')
     .catch(() => ({ hits: [], total: 0 }));
   const [start, end] = [Math.max(1, Number(first)), Number(last)];
   const matches = hits.flatMap(({ row: hitRowId, label, indexes, symbol }): FindMatch | [] => {

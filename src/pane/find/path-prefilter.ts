@@ -9,8 +9,6 @@ interface SearchablePath {
   letterMask: number;
 }
 
-const MAX_CANDIDATES = 300;
-
 /** Narrows the project's paths to the best candidates for a query, so that ranking time does not grow with its size. */
 export class PathPrefilter {
   #allPaths: { sourcePaths: readonly string[]; targets: SearchablePath[] } | undefined;
@@ -18,7 +16,7 @@ export class PathPrefilter {
 
   constructor(private readonly files: ProjectFiles) {}
 
-  findCandidates(query: string): { candidates: string[]; total: number } {
+  findCandidates(query: string, limit: number): { candidates: string[]; total: number } {
     const all = this.prepare();
     const words = splitQueryWords(query);
     const letters = computeLetterMask(words.join(''));
@@ -28,7 +26,7 @@ export class PathPrefilter {
     const hasWords = ({ text }: SearchablePath): boolean => ordered.every((word) => containsSubsequence(text, word));
     const targets = pool.filter((target) => (target.letterMask & letters) === letters && hasWords(target));
     this.#lastResult = { query, targets };
-    return { candidates: selectBestCandidates(targets, words.at(-1) ?? ''), total: targets.length };
+    return { candidates: selectBestCandidates(targets, words.at(-1) ?? '', limit), total: targets.length };
   }
 
   /** Builds and caches the searchable form of every file and folder, shortest base name first. */
@@ -58,7 +56,7 @@ function computeLetterMask(text: string): number {
 }
 
 /** Selects candidates with ever looser tests, until there are enough. */
-function selectBestCandidates(targets: readonly SearchablePath[], word: string): string[] {
+function selectBestCandidates(targets: readonly SearchablePath[], word: string, limit: number): string[] {
   const tests: ((target: SearchablePath) => boolean)[] = [
     ({ text, nameAt }) => text.startsWith(word, nameAt),
     ({ text, nameAt }) => text.includes(word, nameAt),
@@ -68,11 +66,11 @@ function selectBestCandidates(targets: readonly SearchablePath[], word: string):
   const chosen = new Set<string>();
   for (const passes of tests) {
     for (const target of targets) {
-      if (passes(target) && chosen.add(target.path).size === MAX_CANDIDATES) return [...chosen];
+      if (passes(target) && chosen.add(target.path).size === limit) return [...chosen];
     }
   }
   // A match of scattered letters is more likely to be intended in a short path.
-  const rest = sortByLength(targets, ({ text }) => text.length).slice(0, MAX_CANDIDATES);
+  const rest = sortByLength(targets, ({ text }) => text.length).slice(0, limit);
   return [...new Set([...chosen, ...rest.map(({ path }) => path)])];
 }
 

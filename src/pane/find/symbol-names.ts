@@ -36,8 +36,11 @@ export class SymbolNameCache {
     if (this.#pendingPaths.length > 0) void this.#loadRemaining();
   }
 
-  /** Returns the files whose symbol names are closest to `word`, among those whose path matches `pathQuery`. */
-  findFilesBySymbolName(word: string, pathQuery: string, limit: number): string[] {
+  /**
+   * Returns the files whose symbol names are closest to `word`, among those whose path matches `pathQuery`. A quick
+   * search does not look for scattered letters.
+   */
+  findFilesBySymbolName(word: string, pathQuery: string, limit: number, isQuick: boolean): string[] {
     if (!this.index.ready) return [];
     this.prepare();
     const [foldedWord, pathWords] = [foldCaseAndAccents(word), splitQueryWords(pathQuery)];
@@ -59,7 +62,7 @@ export class SymbolNameCache {
     if (fuzzyPattern || foldedWord.length >= MIN_WORD_LENGTH_IN_LARGE_PROJECT)
       scan((names) => computeSubstringDistance(names, foldedWord));
     // Scattered letters rank below any substring, so they matter only if too few files have one.
-    if (fuzzyPattern && distances.size < limit) scan((names) => computeFuzzyDistance(names, fuzzyPattern));
+    if (fuzzyPattern && !isQuick && distances.size < limit) scan((names) => computeFuzzyDistance(names, fuzzyPattern));
     return [...distances]
       .sort((a, b) => a[1] - b[1])
       .slice(0, limit)

@@ -75,6 +75,8 @@ export interface FindResults {
   query: string;
   matches: readonly FindMatch[];
   total: number;
+  /** These are the matches of a quick search, and those of a full one will follow. */
+  isPartial?: boolean;
 }
 
 /** An agent's name in the header, and whether it has received the current context. */

@@ -185,7 +185,6 @@ export class ViewPublisher {
     const findResults = await this.#findController.find(query);
     if (query && query !== this.#publishedView.findResults?.query) this.#postponePreview();
     this.#publish({ findResults });
-    if (query === '' && (await this.#findController.warmUp())) this.#schedule('find');
   }
 
   async #updateDocument({ document: request }: ViewSubscription): Promise<void> {

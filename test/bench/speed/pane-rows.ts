@@ -1,6 +1,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { type Command, runInterleaved, timeBareNode } from './command.js';
 import {
+  FIND_QUERY_LENGTH,
   MAX_MEGABYTES,
   measureIdlePane,
   timeEditToContext,
@@ -99,9 +100,17 @@ export function createPaneGroups(
 
     find: () =>
       withWarmPane(async (terminal) => {
-        const ours = p95(await timeFindLetters(terminal, project, runs * 4));
+        const letters = await timeFindLetters(terminal, project, Math.ceil((runs * 80) / FIND_QUERY_LENGTH));
         const theirs = p95(await withIdlePane(fixedList, (list) => timeKeys(list, runs * 80)));
-        return [{ label: 'Letter to matches in find, p95', ours, against: ['fixed list', theirs], max: 3 }];
+        const against = ['fixed list', theirs] satisfies ReportRow['against'];
+        return [
+          { label: 'Letter to matches in find, p95', ours: p95(letters), against, max: 3 },
+          {
+            label: "The same in a pane's first query, median",
+            ours: median(letters.slice(0, FIND_QUERY_LENGTH)),
+            against,
+          },
+        ];
       }),
 
     /** Starts cold, because a pane that has built an index uses more memory than one that found it on disk. */

@@ -12,6 +12,7 @@ import { SIZE, Terminal } from './terminal.js';
 const [DOWN, UP, ESCAPE] = ['\x1b[B', '\x1b[A', '\x1b'];
 /** Longer than Ink's frame throttle, so that the fixed list is never delayed by it. */
 export const KEY_GAP_MS = 45;
+export const FIND_QUERY_LENGTH = 6;
 export const MAX_MEGABYTES = 270;
 const IDLE_MS = 10_000;
 const QUIET = { forMs: 2500, stepMs: 250, cpuMsPerStep: 20 };
@@ -93,7 +94,8 @@ export function timeKeysWhileIndexing(command: Command, count: number): Promise<
 
 /** Types the first letters of file names into the find line, and times each letter until its matches are drawn. */
 export async function timeFindLetters(terminal: Terminal, project: BenchProject, queries: number): Promise<Sample[]> {
-  const names = project.sources.flatMap((path) => /^[a-z]{6}/i.exec(basename(path))?.[0] ?? []);
+  const start = new RegExp(`^[a-z]{${FIND_QUERY_LENGTH}}`, 'i');
+  const names = project.sources.flatMap((path) => start.exec(basename(path))?.[0] ?? []);
   const samples: Sample[] = [];
   const findTitle = (lines: string[]) => lines.find((line) => line.startsWith('─ Find'));
   for (let query = 0; query < queries; query++) {
