@@ -1,17 +1,37 @@
-// Every command starts here, so this bundle holds only the code to delegate a command to a server and print the result.
+// Every command starts here, so this bundle holds only the code to call a server and print its result.
+import { connectAhead } from '../../src/agents/server.js';
+import { findRoot } from '../../src/base/root.js';
+import { getSessionPaths } from '../../src/base/session-paths.js';
+import { tryOrUndefined } from '../../src/base/try-or-undefined.js';
 import { delegateCommandToServer } from '../../src/operations/delegate-command.js';
 import { exitAfter, printCommandOutput } from './output.js';
 import { READ_ONLY_COMMANDS } from './read-only.js';
 
 /** Delegates a read-only command to a running server if possible. Otherwise loads the full CLI and runs it there. */
 export async function start(words: readonly string[]): Promise<never> {
+  if (words[0] === 'hook') return startHook(words.slice(1));
   if (READ_ONLY_COMMANDS.has(findCommandName(words)) && !words.includes('--apply')) {
-    // The parser is not loaded, so these values are guesses. The server parses the words again and checks them.
-    const getFlag = (name: string): string | undefined => words.findLast((_, at) => words[at - 1] === name);
-    const output = await delegateCommandToServer(words, { root: getFlag('-C'), session: getFlag('--session') });
+    const output = await delegateCommandToServer(words, guessLocation(words));
     if (output) return exitAfter(printCommandOutput(output), false);
   }
   return (await import('./main.js')).main(words);
+}
+
+/** Has a running server scan the disk while the hook loads. */
+async function startHook(words: readonly string[]): Promise<never> {
+  const { root, session } = guessLocation(words);
+  const name = process.env.CODEBASE_SESSION || session;
+  // The hook's own child processes call no server.
+  const isChild = words.includes('--prepare') || words.includes('--lookup');
+  const folder = isChild ? undefined : tryOrUndefined(() => getSessionPaths(findRoot(root), name).folder);
+  const connection = folder === undefined ? undefined : await connectAhead(folder);
+  return (await import('../hook/main.js')).runHook(words, connection);
+}
+
+/** The parser is not loaded, so these values are guesses. Whoever runs the command parses the words again. */
+function guessLocation(words: readonly string[]): { root?: string; session?: string } {
+  const getFlag = (name: string): string | undefined => words.findLast((_, at) => words[at - 1] === name);
+  return { root: getFlag('-C'), session: getFlag('--session') };
 }
 
 /** Returns the first word after the common global flags. */

@@ -1,4 +1,5 @@
 // The entry point of `codebase-tui hook AGENT`. It is a separate bundle, because it runs before every prompt.
+import { adoptConnection, type EarlyConnection } from '../../src/agents/server.js';
 import { escapeControlCharacters } from '../../src/base/control-characters.js';
 import { getErrorMessage } from '../../src/base/errors.js';
 import { type HookCall, readHookCall } from './call.js';
@@ -21,13 +22,17 @@ async function exitWithError(error: unknown): Promise<never> {
   }
 }
 
-async function runHook(): Promise<void> {
-  call = readHookCall(process.argv.slice(3));
-  await handleHookCall(call);
+/** Runs the hook with the words after `hook`, and exits the process. */
+export async function runHook(words: readonly string[], connection?: EarlyConnection): Promise<never> {
+  process.on('uncaughtException', exitWithError);
+  setHookDeadline(DEADLINE_MS);
+  if (connection) adoptConnection(connection);
+  try {
+    call = readHookCall(words);
+    await handleHookCall(call);
+  } catch (error) {
+    await exitWithError(error);
+  }
   // Indexing may still be running after its deadline, and must not delay the prompt.
   process.exit(0);
 }
-
-process.on('uncaughtException', exitWithError);
-setHookDeadline(DEADLINE_MS);
-runHook().catch(exitWithError);

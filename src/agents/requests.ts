@@ -6,7 +6,7 @@ import type { TurnEvent } from '../review/history/turn-events.js';
 import type { CallingConversation } from '../session/tasks/ownership.js';
 
 /** The version of the local socket protocol. Increase it when a message changes meaning, but not for an addition. */
-export const PROTOCOL_VERSION = 5;
+export const PROTOCOL_VERSION = 6;
 
 /** The request and answer types of each request on the local socket. */
 export interface ServerRequests {
@@ -21,11 +21,19 @@ export interface ServerRequests {
   command: { request: CommandRequest; answer: CommandOutput | null };
 }
 
-/** The functions with which a server answers each request. `hasCallerLeft` tells if the answer is no longer awaited. */
+/** What a server knows about the process that sent a request. */
+export interface ServerCaller {
+  /** Whether the answer is no longer awaited. */
+  hasLeft(): boolean;
+  /** The scan of the disk that the caller asked for while it was loading. */
+  earlyScan?: Promise<void>;
+}
+
+/** The functions with which a server answers each request. */
 export type RequestHandlers = {
   [Name in keyof ServerRequests]: (
     request: ServerRequests[Name]['request'],
-    hasCallerLeft: () => boolean,
+    caller: ServerCaller,
   ) => Promise<ServerRequests[Name]['answer']>;
 };
 

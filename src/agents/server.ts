@@ -1,26 +1,49 @@
 // A server is a running pane, `watch` or MCP server. It already watches the project, so a request to it is much cheaper
 // than opening the project. A call is three lines of JSON: the server's greeting, the request and the answer.
+// A caller that is still loading can send `SCAN_LINE` ahead, so that the server compares the disk in the meantime.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { getErrorCode } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { readLines } from '../base/read-lines.js';
-import { PROTOCOL_VERSION, type RequestHandlers, type ServerRequests } from './requests.js';
+import { settlesWithin } from '../base/serial-task.js';
+import { PROTOCOL_VERSION, type RequestHandlers, type ServerCaller, type ServerRequests } from './requests.js';
 import { createServerAddress, listServerAddresses, removeServerAddress, type ServerAddress } from './server-address.js';
 
 /** A server that takes longer to greet is suspended or overloaded. */
 const GREETING_TIMEOUT_MS = 400;
 const ANSWER_TIMEOUT_MS = 5000;
+const SCAN_LINE = 'scan';
+const CONNECT_AHEAD_TIMEOUT_MS = 50;
+
+/** A connection on which a server has been asked to scan, and that has not carried a request yet. */
+export interface EarlyConnection {
+  address: string;
+  socket: Socket;
+}
+
+const earlyConnections = new Map<string, Socket>();
 
 /** Starts answering requests about a session on a local socket. If it cannot listen, it does nothing. */
-export async function startServer(sessionFolder: string, handlers: RequestHandlers): Promise<{ close(): void }> {
+export async function startServer(
+  sessionFolder: string,
+  handlers: RequestHandlers,
+  scan?: () => Promise<void>,
+): Promise<{ close(): void }> {
   const callers = new Set<Socket>();
   const server = createServer((socket) => {
     callers.add(socket);
     socket.on('error', () => socket.destroy()).on('close', () => callers.delete(socket));
     socket.write(`${formatGreeting(sessionFolder)}\n`);
+    const caller: ServerCaller = { hasLeft: () => !socket.readable };
     readSocketLines(socket, (line) => {
-      handleRequestLine(line, handlers, () => !socket.readable).then(
+      if (line === SCAN_LINE) {
+        caller.earlyScan = scan?.();
+        // A failure is reported to the request, if one follows.
+        caller.earlyScan?.catch(() => undefined);
+        return;
+      }
+      handleRequestLine(line, handlers, caller).then(
         (answer) => socket.end(`${JSON.stringify(answer)}\n`),
         () => socket.destroy(),
       );
@@ -47,6 +70,20 @@ export async function startServer(sessionFolder: string, handlers: RequestHandle
   return { close };
 }
 
+/** Connects to a server of the session, if there is one, and asks it to scan the disk for the request that will follow. */
+export async function connectAhead(sessionFolder: string): Promise<EarlyConnection | undefined> {
+  const [{ socket: address } = {}] = listServerAddresses(sessionFolder);
+  if (address === undefined) return undefined;
+  const socket = connect(address).on('error', () => socket.destroy());
+  await settlesWithin(new Promise((resolve) => socket.write(`${SCAN_LINE}\n`, resolve)), CONNECT_AHEAD_TIMEOUT_MS);
+  return { address, socket };
+}
+
+/** Makes the next request to that server use the connection. It may have been opened by another bundle's copy of this file. */
+export function adoptConnection({ address, socket }: EarlyConnection): void {
+  earlyConnections.set(address, socket);
+}
+
 /** Sends a request to a running server of the session. Returns undefined if none answers in time. */
 export async function requestFromServer<Name extends keyof ServerRequests>(
   sessionFolder: string,
@@ -69,14 +106,10 @@ function formatGreeting(sessionFolder: string): string {
   return JSON.stringify({ protocol: PROTOCOL_VERSION, sessionFolder });
 }
 
-async function handleRequestLine(
-  line: string,
-  handlers: RequestHandlers,
-  hasCallerLeft: () => boolean,
-): Promise<unknown> {
+async function handleRequestLine(line: string, handlers: RequestHandlers, caller: ServerCaller): Promise<unknown> {
   const { name, request } = JSON.parse(line);
   if (!Object.hasOwn(handlers, name)) throw new Error(`Unknown request "${name}".`);
-  return handlers[name as keyof RequestHandlers](request as never, hasCallerLeft);
+  return handlers[name as keyof RequestHandlers](request as never, caller);
 }
 
 /** `gone`: nothing listens. `silent`: no valid greeting, or the call broke off. `busy`: the answer took too long. */
@@ -84,7 +117,9 @@ type ServerCallOutcome = { line: string } | 'gone' | 'silent' | 'busy';
 
 function callServer(address: string, greeting: string, request: string, timeoutMs: number): Promise<ServerCallOutcome> {
   return new Promise((resolve) => {
-    const socket = connect(address);
+    const early = earlyConnections.get(address);
+    earlyConnections.delete(address);
+    const socket = early?.writable ? early : connect(address);
     let timer = setTimeout(() => finish('silent'), GREETING_TIMEOUT_MS);
     let greeted = false;
     function finish(outcome: ServerCallOutcome): void {

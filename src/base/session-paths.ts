@@ -36,7 +36,7 @@ export function isSessionName(name: string): boolean {
   return /^\w[\w.-]{0,63}$/.test(name) || /^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,63}$/u.test(name);
 }
 
-/** Returns the file that is rewritten after each change to the turns or marks. The history itself may not exist yet, so this is watched. */
+/** Returns the file that is touched after each change to the turns or marks. The history itself may not exist yet, so this is watched. */
 export function getHistorySignalPath(root: string): string {
   return join(root, STATE_FOLDER, 'history.signal');
 }

@@ -10,24 +10,26 @@ import { watchInterrupts } from './agents/watch-interrupts.js';
 /** Keeps a session's context up to date and answers hooks and delegated commands. Returns a function to stop. */
 export async function serveSession(session: OpenSession, command: RequestHandlers['command']): Promise<() => void> {
   const stopWatching = watchSession(session.writer);
-  const server = await startServer(session.file.paths.folder, {
+  const handlers: RequestHandlers = {
     revision: () => session.project.scan().then(async () => (await getCurrentContext(session)).revision),
-    async prompt(request, hasCallerLeft) {
+    async prompt(request, caller) {
       assertSameHistory(request.turn);
-      return answerPrompt(session, request, getCurrentContext, hasCallerLeft);
+      return answerPrompt(session, request, getCurrentContext, caller);
     },
-    async turn(request) {
+    async turn(request, { earlyScan }) {
       assertSameHistory(request);
-      await (await import('./agents/turn-events.js')).answerTurnRequest(session.project, session.name, request);
+      const { answerTurnRequest } = await import('./agents/turn-events.js');
+      await answerTurnRequest(session.project, session.name, request, earlyScan);
       return null;
     },
-    async feedback(request, hasCallerLeft) {
+    async feedback(request, { hasLeft }) {
       assertSameHistory(request);
       const { answerFeedbackRequest } = await import('./agents/turn-events.js');
-      return answerFeedbackRequest(session.project, session.name, request, hasCallerLeft);
+      return answerFeedbackRequest(session.project, session.name, request, hasLeft);
     },
     command,
-  });
+  };
+  const server = await startServer(session.file.paths.folder, handlers, () => session.project.scan());
   const stopWatchingInterrupts = watchInterrupts(session);
   return () => {
     stopWatchingInterrupts();

@@ -36,10 +36,10 @@ export class ProjectScanner extends EventEmitter<ProjectScannerEvents> {
     this.identity = this.#createIdentityManager();
   }
 
-  /** Has the same result as `scanTask`, and is faster in a process that has scanned before. */
-  async sync(eventPaths: Iterable<string> = []): Promise<void> {
+  /** Has the same result as `scanTask`, and is faster in a process that has scanned before. With `events`, it compares no other files. */
+  async sync(eventPaths: Iterable<string> = [], scope: 'all' | 'events' = 'all'): Promise<void> {
     await this.reloadConfig();
-    await this.files.sync(eventPaths);
+    await (scope === 'all' ? this.files.sync(eventPaths) : this.files.recheck(eventPaths));
     await this.loadIdentity();
   }
 

@@ -118,9 +118,13 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
     await this.#indexUpdater.update(extent, force);
   }
 
-  /** Syncs the config, listing and identity files with the disk. Every answer starts with this. */
-  async scan(): Promise<void> {
-    if (this.#watcher) await this.#watcher.sync();
+  /**
+   * Syncs the config, listing and identity files with the disk. Every answer starts with this. After an `earlyScan` that
+   * began once the question was asked, it reads only the settings again, since a hook records its own before it asks.
+   */
+  async scan(earlyScan?: Promise<void>): Promise<void> {
+    if (earlyScan) await earlyScan;
+    if (this.#watcher) await this.#watcher.sync(earlyScan ? 'events' : 'all');
     else if (!this.options.scanOnce || !this.#scanner.hasScanned) await this.rescan();
   }
 

@@ -93,10 +93,10 @@ export class ProjectWatcher extends EventEmitter<ProjectEvents> {
     await Promise.all([scanner.watchIdentity(), this.#setupTask.run()]);
   }
 
-  /** Applies every change made before this call, whether or not its event has arrived. */
-  async sync(): Promise<void> {
+  /** Applies every change made before this call. With `events`, only the settings and the files that had an event. */
+  async sync(scope: 'all' | 'events' = 'all'): Promise<void> {
     this.#restartIfRootReplaced();
-    await this.#trackScanError(this.scanner.sync(this.#batch.drain()));
+    await this.#trackScanError(this.scanner.sync(this.#batch.drain(), scope));
   }
 
   async idle(): Promise<void> {

@@ -3,7 +3,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync 
 import { createServer } from 'node:net';
 import { dirname } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { requestFromServer, startServer } from '../../src/agents/server.js';
+import { adoptConnection, connectAhead, requestFromServer, startServer } from '../../src/agents/server.js';
 import { createServerAddress, removeServerAddress } from '../../src/agents/server-address.js';
 import { makeProject } from '../support/project.js';
 
@@ -25,6 +25,18 @@ test('each request is answered separately, on a private socket that is removed o
   expect(statSync(socketFolder).mode & 0o077).toBe(0);
   server.close();
   expect([readdirSync(root), existsSync(socketFolder), await requestRevision(root)]).toEqual([[], false, undefined]);
+});
+
+test('a scan that was asked for ahead serves only the next request of that caller', async () => {
+  const { root } = makeProject();
+  let scans = 0;
+  const revision = async (_, { earlyScan }) => `scan ${await earlyScan}`;
+  onTestFinished((await startServer(root, { revision }, async () => ++scans)).close);
+  const connection = await connectAhead(root);
+  await expect.poll(() => scans).toBe(1);
+  expect(await requestRevision(root)).toBe('scan undefined');
+  adoptConnection(connection);
+  expect([await requestRevision(root), await requestRevision(root)]).toEqual(['scan 1', 'scan undefined']);
 });
 
 test('if one of two servers fails, the other answers', async () => {

@@ -78,7 +78,7 @@ test('the hook does the work itself if a server is too busy, and the server lear
   onTestFinished((await startServer(path('.codebase'), { prompt })).close);
   const { text } = await chat.prompt();
   expect(text).toMatch(/the build output.*first of a/s);
-  await expect.poll(prompt.mock.calls[0][1]).toBe(true);
+  await expect.poll(prompt.mock.calls[0][1].hasLeft).toBe(true);
 });
 
 test('a server does not start a turn for a prompt that has gone on', async () => {

@@ -1,4 +1,4 @@
-import type { PromptAnswer, PromptRequest } from '../../agents/requests.js';
+import type { PromptAnswer, PromptRequest, ServerCaller } from '../../agents/requests.js';
 import { getErrorMessage } from '../../base/errors.js';
 import { settlesWithin } from '../../base/serial-task.js';
 import { PROMPT_TIMING } from '../../base/timing.js';
@@ -22,11 +22,11 @@ export async function answerPrompt(
   session: OpenSession,
   request: PromptRequest,
   refreshContext: (session: OpenSession) => Promise<RenderedContext>,
-  hasCallerLeft?: () => boolean,
+  { hasLeft: hasCallerLeft, earlyScan }: Partial<ServerCaller> = {},
 ): Promise<PromptAnswer> {
   const { text = '', cwd, knownFiles, deadline, conversation, heldRevision } = request;
   const getTimeLeft = (): number => deadline - ANSWER_MARGIN_MS - Date.now();
-  await session.project.scan();
+  await session.project.scan(earlyScan);
   // The agent may be at work by now, and its edits must not become part of the turn's start.
   if (Date.now() > deadline || hasCallerLeft?.()) throw new Error('The prompt has gone on without this answer.');
   // The checkpoint comes first, because rendering is synchronous and could hold it up until after the deadline.

@@ -20,8 +20,13 @@ export async function recordTurnEvent(
 }
 
 /** Records that a turn has ended, or that feedback has resumed it. */
-export async function answerTurnRequest(project: Project, session: string, request: TurnRequest): Promise<void> {
-  await project.scan();
+export async function answerTurnRequest(
+  project: Project,
+  session: string,
+  request: TurnRequest,
+  earlyScan?: Promise<void>,
+): Promise<void> {
+  await project.scan(earlyScan);
   await recordTurnEvent(project, session, request, { deadline: request.time + PROMPT_TIMING.deadline });
 }
 
