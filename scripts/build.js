@@ -104,6 +104,7 @@ const indexCode = [
   `dist/${WORKER}`,
   'dist/encodings.cjs',
   'src/store/tables.ts',
+  'src/store/link-tables.ts',
   'src/store/text/text-index.ts',
   ...GRAMMARS,
 ];

@@ -1,26 +1,19 @@
 import { EventEmitter } from 'node:events';
 import { getErrorMessage, UserError } from '../base/errors.js';
-import { LIMITS } from '../base/limits.js';
 import { SerialTask } from '../base/serial-task.js';
-import { TIMING } from '../base/timing.js';
 import type { ProjectFiles } from '../files/project-files.js';
 import type { Database } from '../files/sqlite.js';
-import { detectLanguage } from '../languages/detect.js';
 import type { EntryPoint } from '../languages/language.js';
 import { IndexConnection } from './connection.js';
 import { diagnoseIndexError } from './diagnose.js';
 import { findIndexDifferences, type IndexDifferences, isIndexInSync } from './differences.js';
 import { Indexer } from './indexer.js';
-import { evictIndexes, measureIndexBytes } from './location.js';
+import { measureIndexBytes } from './location.js';
 import { IndexMirror } from './mirror.js';
-import type { FileFacts, FileRecord, IndexProgress, IndexProgressListener, OutlineResult } from './records.js';
+import type { FileFacts, FileRecord, IndexProgress, OutlineResult } from './records.js';
 import { parseOutlineInPool } from './scanner.js';
 import type { IndexTables } from './tables.js';
-
-interface CodeIndexOptions {
-  maxCacheBytes(): number | undefined;
-  log?(message: string): void;
-}
+import { type IndexOptions, type IndexWrite, IndexWriteQueue } from './write-queue.js';
 
 const ADVICE_BY_FAILURE = {
   'not writable': 'Free some space, or set CODEBASE_TUI_CACHE_DIR.',
@@ -30,13 +23,12 @@ const ADVICE_BY_FAILURE = {
 
 /** The index of a project's symbols, imports and references. Queries see the state of the last `update`. */
 export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefined] }> {
-  /** Undefined while nothing is being indexed. */
-  progress: IndexProgress | undefined;
   /** Whether an update has completed since the index was opened. */
   ready = false;
   /** Like `ready`, but for the import graph alone, which can be complete before the outlines. */
   hasGraph = false;
   readonly #indexer: Indexer;
+  readonly #writes: IndexWriteQueue;
   readonly #closing = new AbortController();
   readonly #updates = new SerialTask(() => this.#recoverOnce(() => this.#update()));
   readonly #outlineUpdates = new SerialTask(() =>
@@ -52,16 +44,17 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   #forceNextUpdate = false;
   /** `unknown` until something asks for more than the graph. `together` saves the time of a separate pass for it. */
   #outlineOrder: 'unknown' | 'after graph' | 'together' = 'unknown';
-  #lastWrite: Promise<unknown> = Promise.resolve();
   #diskFailureWarning: string | undefined;
-  #eviction: Promise<void> = Promise.resolve();
 
   constructor(
     readonly files: ProjectFiles,
-    private readonly options: CodeIndexOptions,
+    private readonly options: IndexOptions,
   ) {
     super();
     this.#indexer = new Indexer(files);
+    this.#writes = new IndexWriteQueue(files, options, this.#closing.signal, (progress) =>
+      this.emit('progress', progress),
+    );
     files.on('change', ({ added, changed, removed }) => this.#markDirty([...added, ...changed, ...removed]));
   }
 
@@ -97,6 +90,11 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   /** Runs a query. If it finds the index damaged, the index is rebuilt and the query runs once more. */
   runWithRecovery<Result>(query: () => Result | Promise<Result>): Promise<Result> {
     return this.#recoverOnce(query, () => this.update());
+  }
+
+  /** Undefined while nothing is being indexed. */
+  get progress(): IndexProgress | undefined {
+    return this.#writes.progress;
   }
 
   get database(): Database {
@@ -182,17 +180,8 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   }
 
   /** Loads the parser of the most common language, which the next save most likely needs. */
-  async warmUp(): Promise<void> {
-    const { paths, entries } = this.files;
-    const step = Math.ceil(paths.length / 50);
-    const sample = paths.filter(
-      (path, at) => at % step === 0 && detectLanguage(path) && (entries.get(path)?.size ?? 0) < 100_000,
-    );
-    const countSameLanguage = (path: string): number =>
-      sample.filter((other) => detectLanguage(other) === detectLanguage(path)).length;
-    const [path] = sample.toSorted((a, b) => countSameLanguage(b) - countSameLanguage(a));
-    if (path && !this.#indexer.quickPool.isRunning)
-      await parseOutlineInPool(this.#indexer.quickPool, this.files.root, { path });
+  warmUp(): Promise<void> {
+    return this.#indexer.warmUp();
   }
 
   async idle(): Promise<void> {
@@ -201,7 +190,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.all([this.#indexer.close(), this.idle(), this.#eviction]);
+    await Promise.all([this.#indexer.close(), this.idle(), this.#writes.eviction]);
     this.#disconnect();
   }
 
@@ -257,7 +246,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     const shouldRetryDisk = this.#forceNextUpdate && this.#diskFailureWarning !== undefined && this.ready;
     if (shouldRetryDisk) this.#diskFailureWarning = undefined;
     if (shouldRetryDisk || this.#openIndex?.connection.isReplaced) {
-      await this.#lastWrite;
+      await this.#writes.lastWrite;
       this.#disconnect();
     }
     const { connection, mirror } = this.#ensureConnected();
@@ -274,7 +263,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
         const graphFirst = !this.hasGraph && this.#outlineOrder !== 'together';
         await this.#indexer.applyDifferences(tables, differences, { force, graphFirst, onProgress });
         this.#markDirty(mirror.sync());
-        if (force || !this.hasGraph) this.#scheduleEviction(connection.folder);
+        if (force || !this.hasGraph) this.#writes.scheduleEviction(connection);
       });
     } else this.#dirtyPaths = new Set();
     const lacksOutlines = tables.listGraphOnlyPaths('all').length > 0;
@@ -289,7 +278,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
     await this.#writeUnderLock(connection, async (onProgress) => {
       await this.#indexer.addOutlines(connection.tables, 'all', onProgress);
       this.#markDirty(mirror.sync());
-      this.#scheduleEviction(connection.folder);
+      this.#writes.scheduleEviction(connection);
     });
     this.ready = true;
   }
@@ -306,60 +295,21 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
       tables.write((meta) => {
         meta.textRevision = meta.revision;
       });
-      this.#scheduleEviction(connection.folder);
+      this.#writes.scheduleEviction(connection);
     });
   }
 
-  /** Runs `work` under the index lock and the time limit, and reports its progress. */
-  async #writeUnderLock(
-    connection: IndexConnection,
-    work: (onProgress: IndexProgressListener) => Promise<void>,
-  ): Promise<void> {
-    const requestedAt = performance.now();
-    const onWait = (): void => this.#reportProgress({ phase: 'waiting', done: 0, total: 0 });
-    // The lock does not order this process's own writes: an index in memory has none.
-    const previousWrite = this.#lastWrite;
-    let finishWrite = (): void => undefined;
-    this.#lastWrite = new Promise<void>((resolve) => (finishWrite = resolve));
+  async #writeUnderLock(connection: IndexConnection, work: IndexWrite): Promise<void> {
     try {
-      await previousWrite;
-      this.#closing.signal.throwIfAborted();
-      await connection.withWriteLock({ onWait, signal: this.#closing.signal }, async () => {
-        const startedAt = performance.now();
-        // The listing may have gone stale during a long wait for another process.
-        if (startedAt - requestedAt > TIMING.longestDelay) await this.files.rescan();
-        connection.prepareForWriting();
-        await work((progress) => {
-          this.#reportProgress(progress);
-          if (performance.now() - startedAt < LIMITS.indexMs) return;
-          throw new UserError(
-            `Indexing stopped at its limit of ${LIMITS.indexMs / 60_000} minutes. Run \`codebase-tui index\` to resume.`,
-          );
-        });
-      });
+      await this.#writes.run(connection, work);
     } catch (error) {
       this.#dirtyPaths = 'all';
       throw error;
-    } finally {
-      finishWrite();
-      if (this.progress) this.#reportProgress(undefined);
     }
-  }
-
-  #reportProgress(progress: IndexProgress | undefined): void {
-    this.progress = progress;
-    this.emit('progress', progress);
   }
 
   #markDirty(paths: readonly string[] | 'all'): void {
     if (paths === 'all') this.#dirtyPaths = 'all';
     else if (this.#dirtyPaths !== 'all') for (const path of paths) this.#dirtyPaths.add(path);
-  }
-
-  #scheduleEviction(folder: string | undefined): void {
-    if (!folder) return;
-    this.#eviction = new Promise((resolve) => setImmediate(resolve))
-      .then(() => evictIndexes(folder, this.options.maxCacheBytes()))
-      .catch((error) => this.options.log?.(`Old indexes were not removed: ${getErrorMessage(error)}`));
   }
 }

@@ -33,5 +33,5 @@ export function isIndexInSync(tables: IndexTables, { stale, removed, manifestsCh
   if (stale.length > 0 || removed.length > 0 || manifestsChanged) return false;
   const { linkGeneration, resolvedGeneration, changedPaths, retries } = tables.readMeta();
   if (linkGeneration !== resolvedGeneration || changedPaths.length > 0) return false;
-  return listDueRetries(retries).length === 0 && tables.listIdsToLink('changed').length === 0;
+  return listDueRetries(retries).length === 0 && tables.links.listIdsToLink('changed').length === 0;
 }

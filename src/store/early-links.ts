@@ -30,7 +30,7 @@ export class EarlyLinks {
     );
     if (requests.length === 0 || this.#hasFailed) return;
     const saved = this.pool.run('link', JSON.stringify(requests)).then((linked) => {
-      this.tables.savePartialLinks(linked);
+      this.tables.links.savePartialLinks(linked);
       for (const { path } of linked) this.#resolvedPaths.add(path);
     });
     this.#track(saved);

@@ -11,7 +11,7 @@ import { LinkUpdater } from './link-updater.js';
 import type { FileRecord, IndexProgressListener } from './records.js';
 import { clearResolvedRetries, listDueRetries } from './retry-state.js';
 import type { ScanRequest } from './scan-file.js';
-import { scanFilesInPool } from './scanner.js';
+import { parseOutlineInPool, scanFilesInPool } from './scanner.js';
 import { type IndexTables, MAX_TRACKED_PATH_CHANGES } from './tables.js';
 import type { FileTerms } from './text/terms.js';
 import { TermsWriter, updateTextIndex } from './text/text-index.js';
@@ -153,6 +153,19 @@ export class Indexer {
     const report = (done: number, total: number): void => onProgress({ phase: 'text', done, total });
     const update = updateTextIndex({ database: tables.database, records, getTerms, onProgress: report });
     await update.finally(() => this.#bulkPool.stopIdleWorkers());
+  }
+
+  /** Parses a sample file of the most common language in the quick pool, unless that is running already. */
+  async warmUp(): Promise<void> {
+    const { paths, entries } = this.files;
+    const step = Math.ceil(paths.length / 50);
+    const sample = paths.filter(
+      (path, at) => at % step === 0 && detectLanguage(path) && (entries.get(path)?.size ?? 0) < 100_000,
+    );
+    const countSameLanguage = (path: string): number =>
+      sample.filter((other) => detectLanguage(other) === detectLanguage(path)).length;
+    const [path] = sample.toSorted((a, b) => countSameLanguage(b) - countSameLanguage(a));
+    if (path && !this.quickPool.isRunning) await parseOutlineInPool(this.quickPool, this.files.root, { path });
   }
 
   async close(): Promise<void> {

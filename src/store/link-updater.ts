@@ -3,10 +3,11 @@ import { TIMING } from '../base/timing.js';
 import { getLanguageById, getLanguageFamily } from '../languages/detect.js';
 import { createPathLookup, type PathLookup } from '../languages/path-lookup.js';
 import { EarlyLinks } from './early-links.js';
+import { NO_PROJECT_LINKS } from './link-tables.js';
 import type { LinkedFile } from './linker.js';
 import { ListingQueryTable } from './listing-query-table.js';
 import type { IndexProgressListener, ProjectLinks } from './records.js';
-import { type IndexMeta, type IndexTables, NO_PROJECT_LINKS } from './tables.js';
+import type { IndexMeta, IndexTables } from './tables.js';
 import { WorkerPool } from './worker-pool.js';
 
 /** The work of one link update. */
@@ -49,7 +50,7 @@ export class LinkUpdater {
   async update(tables: IndexTables, onProgress: IndexProgressListener, early?: EarlyLinks): Promise<void> {
     const meta = tables.readMeta();
     let paths: string[] | undefined;
-    const getPaths = (): string[] => (paths ??= tables.listPaths().sort());
+    const getPaths = (): string[] => (paths ??= tables.links.listPaths().sort());
     const { ids, fullyResolvedFamilies, retainedLinks } = planLinkUpdate(tables, meta, getPaths);
     if (ids.length === 0 && fullyResolvedFamilies !== 'all' && meta.changedPaths.length === 0)
       return this.#pool.stopWorkersWhenIdle(this.#idleMs);
@@ -68,7 +69,7 @@ export class LinkUpdater {
         const queryTable = new ListingQueryTable(tables.database);
         queryTable.deleteFamilies(fullyResolvedFamilies);
         for (const [family, familyQueries] of findings?.listingQueries ?? []) queryTable.add(family, familyQueries);
-        tables.writeProjectLinks({
+        tables.links.writeProjectLinks({
           entryPoints: { ...retainedLinks.entryPoints, ...findings?.entryPoints },
           warnings: [...new Set([...retainedLinks.warnings, ...(findings?.warnings ?? [])])].sort(),
           manifests: { ...findings?.manifests, ...retainedLinks.manifests },
@@ -87,7 +88,7 @@ export class LinkUpdater {
   async #loadProject(tables: IndexTables, meta: IndexMeta, getPaths: () => string[], hasPaths: boolean): Promise<void> {
     const state = `${meta.linkGeneration} ${meta.listingRevision}`;
     if (this.#pool.isRunning && this.#loadedProject?.tables === tables && this.#loadedProject.state === state) return;
-    const provides = tables.readProvidesJson();
+    const provides = tables.links.readProvidesJson();
     if (hasPaths) await this.#pool.run('setProvidedNames', provides);
     else await this.#pool.run('setProject', { root: this.root, paths: getPaths(), provides });
     this.#loadedProject = { tables, state };
@@ -95,40 +96,44 @@ export class LinkUpdater {
 
   async #resolve(tables: IndexTables, ids: readonly number[], onProgress: IndexProgressListener): Promise<void> {
     const resolveBatch = (at: number): Promise<LinkedFile[]> =>
-      this.#pool.run('link', tables.readLinkRequestsJson(ids.slice(at, at + BATCH_FILES)));
+      this.#pool.run('link', tables.links.readLinkRequestsJson(ids.slice(at, at + BATCH_FILES)));
     for (let at = 0, next = resolveBatch(0); at < ids.length; at += BATCH_FILES) {
       onProgress({ phase: 'resolving', done: at, total: ids.length });
       const batch = await next;
       next = resolveBatch(at + BATCH_FILES);
       next.catch(() => undefined);
-      tables.savePartialLinks(batch);
+      tables.links.savePartialLinks(batch);
     }
   }
 }
 
 function omitResolved(tables: IndexTables, ids: readonly number[], resolvedPaths: ReadonlySet<string>): number[] {
-  const resolvedIds = new Set(tables.listImporters().flatMap(([id, path]) => (resolvedPaths.has(path) ? id : [])));
+  const resolvedIds = new Set(
+    tables.links.listImporters().flatMap(([id, path]) => (resolvedPaths.has(path) ? id : [])),
+  );
   return ids.filter((id) => !resolvedIds.has(id));
 }
 
 function planLinkUpdate(tables: IndexTables, meta: IndexMeta, getPaths: () => string[]): LinkPlan {
   const { changedPaths } = meta;
-  const before = tables.readProjectLinks();
+  const before = tables.links.readProjectLinks();
   // A warning does not record which file caused it, so any change of the listing may have made it stale.
   if (meta.linkGeneration !== meta.resolvedGeneration || (changedPaths.length > 0 && before.warnings.length > 0))
-    return { ids: tables.listIdsToLink('all'), fullyResolvedFamilies: 'all', retainedLinks: NO_PROJECT_LINKS };
-  const ids = new Set(tables.listIdsToLink('changed'));
+    return { ids: tables.links.listIdsToLink('all'), fullyResolvedFamilies: 'all', retainedLinks: NO_PROJECT_LINKS };
+  const ids = new Set(tables.links.listIdsToLink('changed'));
   if (changedPaths.length === 0) return { ids: [...ids], fullyResolvedFamilies: new Set(), retainedLinks: before };
 
   let listing: PathLookup | undefined;
   const getListing = (): PathLookup => (listing ??= createPathLookup(getPaths()));
   const { families, folders } = new ListingQueryTable(tables.database).findAffectedImports(changedPaths, getListing);
-  const entryPoints: ProjectLinks['entryPoints'] = {};
-  for (const [id, path, languageId] of tables.listImporters()) {
-    const language = getLanguageById(languageId);
-    const family = language ? getLanguageFamily(language) : languageId;
-    if (families.has(family) || folders.has(getParentFolder(path))) ids.add(id);
-    entryPoints[family] ??= before.entryPoints[family] ?? [];
-  }
+  for (const [id, path, languageId] of families.size + folders.size > 0 ? tables.links.listImporters() : [])
+    if (families.has(getFamily(languageId)) || folders.has(getParentFolder(path))) ids.add(id);
+  const remainingFamilies = tables.links.listLanguageIds().map(getFamily);
+  const entryPoints = Object.fromEntries(remainingFamilies.map((family) => [family, before.entryPoints[family] ?? []]));
   return { ids: [...ids], fullyResolvedFamilies: families, retainedLinks: { ...before, entryPoints } };
+}
+
+function getFamily(languageId: string): string {
+  const language = getLanguageById(languageId);
+  return language ? getLanguageFamily(language) : languageId;
 }

@@ -26,7 +26,7 @@ export class IndexMirror {
     if (needsFullReload)
       for (const path of this.#records?.keys() ?? []) if (!this.stamps.has(path)) this.#removeRecord(path);
     if (this.#projectLinks) {
-      const links = this.tables.readProjectLinks();
+      const links = this.tables.links.readProjectLinks();
       if (!isDeepStrictEqual(links.entryPoints, this.#projectLinks.entryPoints)) this.graphIdentity = {};
       this.#projectLinks = links;
     }
@@ -34,7 +34,7 @@ export class IndexMirror {
   }
 
   get projectLinks(): ProjectLinks {
-    this.#projectLinks ??= this.tables.readProjectLinks();
+    this.#projectLinks ??= this.tables.links.readProjectLinks();
     return this.#projectLinks;
   }
 

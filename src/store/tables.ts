@@ -5,16 +5,9 @@ import type { Database, SqlValue } from '../files/sqlite.js';
 import type { Import } from '../languages/facts.js';
 import type { Resolution } from '../languages/language.js';
 import { UNRESOLVED } from '../languages/resolution.js';
-import type { LinkedFile } from './linker.js';
+import { LinkTables } from './link-tables.js';
 import { unpackOutline } from './packing.js';
-import {
-  type FileFacts,
-  type FileLinks,
-  type FileRecord,
-  type FileSummary,
-  GRAPH_ONLY_HASH,
-  type ProjectLinks,
-} from './records.js';
+import { type FileFacts, type FileLinks, type FileRecord, type FileSummary, GRAPH_ONLY_HASH } from './records.js';
 import { type RetryStates, scheduleRetry } from './retry-state.js';
 import type { ScannedFile } from './scan-file.js';
 import type { StoredImports, StoredOutline } from './stored-facts.js';
@@ -31,13 +24,13 @@ const SCHEMA = `
   CREATE TABLE records (id INTEGER PRIMARY KEY, summary TEXT NOT NULL, links TEXT);
   CREATE TABLE imports (id INTEGER PRIMARY KEY, language TEXT NOT NULL, key TEXT NOT NULL, provides TEXT NOT NULL, used_types TEXT NOT NULL, list TEXT NOT NULL, resolutions TEXT);
   CREATE INDEX imports_unlinked ON imports (id) WHERE resolutions IS NULL;
+  CREATE INDEX imports_providing ON imports (id) WHERE provides != '[]';
+  CREATE INDEX imports_by_language ON imports (language);
   CREATE TABLE listing_queries (family TEXT NOT NULL, folder TEXT NOT NULL, queries TEXT NOT NULL, PRIMARY KEY (folder, family));
   CREATE TABLE outlines (id INTEGER PRIMARY KEY, declared TEXT NOT NULL, outline BLOB NOT NULL);
   CREATE VIRTUAL TABLE names USING fts5 (declared, mentioned, content = '', contentless_delete = 1, detail = column, tokenize = "ascii tokenchars '_$'");
 `;
 
-/** The empty project-wide result of import resolution: no entry points, warnings or manifests. */
-export const NO_PROJECT_LINKS: ProjectLinks = { entryPoints: {}, warnings: [], manifests: {} };
 const NO_LINKS: FileLinks = { edges: [], unresolved: [] };
 const PAGE_ROWS = 4000;
 /** With more changed paths than this, finding the affected imports costs about as much as resolving all. */
@@ -67,6 +60,8 @@ export class IndexCorruptError extends Error {}
 
 /** Reads and writes the index's tables of files, outlines, imports and names. A writer must hold the index lock. */
 export class IndexTables {
+  readonly links: LinkTables = new LinkTables(this);
+
   constructor(readonly database: Database) {}
 
   /** Returns false for an empty database, and throws for one of another version. */
@@ -81,7 +76,7 @@ export class IndexTables {
     this.database.exec('PRAGMA page_size = 8192; PRAGMA journal_mode = WAL');
     this.database.transaction(() => {
       this.database.exec(`${SCHEMA} PRAGMA user_version = ${getIndexVersion()}`);
-      this.#writeMetaValue('meta', {
+      this.writeMetaValue('meta', {
         revision: 0,
         removals: 0,
         linkGeneration: 0,
@@ -94,7 +89,7 @@ export class IndexTables {
   }
 
   readMeta(): IndexMeta {
-    const meta = this.#readMetaValue<IndexMeta>('meta');
+    const meta = this.readMetaValue<IndexMeta>('meta');
     if (!meta) throw new IndexCorruptError('its state is missing');
     return meta;
   }
@@ -105,26 +100,18 @@ export class IndexTables {
       const meta = this.readMeta();
       meta.revision++;
       work(meta);
-      this.#writeMetaValue('meta', meta);
+      this.writeMetaValue('meta', meta);
     });
   }
 
-  readProjectLinks(): ProjectLinks {
-    return this.#readMetaValue<ProjectLinks>('links') ?? NO_PROJECT_LINKS;
-  }
-
-  writeProjectLinks(links: ProjectLinks): void {
-    this.#writeMetaValue('links', links);
-  }
-
   readStampsSince(revision: number): [path: string, stamp: string][] {
-    return this.#selectList('SELECT json_group_array(json_array(path, stamp)) FROM files WHERE revision > ?', revision);
+    return this.selectList('SELECT json_group_array(json_array(path, stamp)) FROM files WHERE revision > ?', revision);
   }
 
   *readRecordsSince(revision: number): Generator<FileRecord> {
-    const ids = this.#selectList<number>('SELECT json_group_array(id) FROM files WHERE revision > ?', revision);
+    const ids = this.selectList<number>('SELECT json_group_array(id) FROM files WHERE revision > ?', revision);
     for (let at = 0; at < ids.length; at += PAGE_ROWS) {
-      const rows = this.#selectList<[string, string, FileSummary, FileLinks | null]>(
+      const rows = this.selectList<[string, string, FileSummary, FileLinks | null]>(
         `SELECT '[' || group_concat('[' || json_quote(path) || ',"' || hash || '",' || summary || ',' || ifnull(links, 'null') || ']') || ']'
          FROM files JOIN records USING (id) WHERE id IN (SELECT value FROM json_each(?))`,
         JSON.stringify(ids.slice(at, at + PAGE_ROWS)),
@@ -154,20 +141,20 @@ export class IndexTables {
   readUsedTypes(paths: readonly string[]): [path: string, names: string][] {
     const sql = `SELECT json_group_array(json_array(path, used_types))
                  FROM files JOIN imports USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
-    return this.#selectList(sql, JSON.stringify(paths));
+    return this.selectList(sql, JSON.stringify(paths));
   }
 
   /** Lists the files that were read only for the graph: all of them, or those whose imports are not resolved. */
   listGraphOnlyPaths(scope: 'all' | 'unlinked'): string[] {
     const filter = scope === 'all' ? '' : 'AND id IN (SELECT id FROM imports WHERE resolutions IS NULL)';
-    return this.#selectList(`SELECT json_group_array(path) FROM files WHERE hash = '${GRAPH_ONLY_HASH}' ${filter}`);
+    return this.selectList(`SELECT json_group_array(path) FROM files WHERE hash = '${GRAPH_ONLY_HASH}' ${filter}`);
   }
 
   /** Returns each file with the names that it declares, one per line, cut off at `maxLength` characters. */
   readDeclaredNames(paths: readonly string[], maxLength: number = LIMITS.fileBytes): [path: string, names: string][] {
     const sql = `SELECT json_group_array(json_array(path, substr(declared, 1, ?)))
                  FROM files JOIN outlines USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
-    return this.#selectList(sql, maxLength, JSON.stringify(paths));
+    return this.selectList(sql, maxLength, JSON.stringify(paths));
   }
 
   /** Returns the files whose `column` holds every word of `name`, ignoring case. */
@@ -175,10 +162,10 @@ export class IndexTables {
     const words = name.match(/[\w$\u0080-\uffff]+/g);
     if (!words) {
       const sql = 'SELECT json_group_array(path) FROM files JOIN outlines USING (id) WHERE instr(declared, ?)';
-      return this.#selectList(sql, name);
+      return this.selectList(sql, name);
     }
     const sql = 'SELECT json_group_array(path) FROM files WHERE id IN (SELECT rowid FROM names WHERE names MATCH ?)';
-    return this.#selectList(sql, words.map((word) => `${column}:"${word}"`).join(' AND '));
+    return this.selectList(sql, words.map((word) => `${column}:"${word}"`).join(' AND '));
   }
 
   saveFile({ path, stamp, hash, summary, imports, outline, failedAfterMs }: ScannedFile, meta: IndexMeta): void {
@@ -217,63 +204,6 @@ export class IndexTables {
     meta.removals++;
   }
 
-  /** Returns the ids of the files to resolve: all parsed files, or only those whose imports changed. */
-  listIdsToLink(scope: 'all' | 'changed'): number[] {
-    const filter = scope === 'all' ? '' : 'WHERE resolutions IS NULL';
-    return this.#selectList(`SELECT json_group_array(id) FROM imports ${filter}`);
-  }
-
-  listPaths(): string[] {
-    return this.#selectList('SELECT json_group_array(path) FROM files');
-  }
-
-  /** Lists every parsed file, whether or not it has imports. */
-  listImporters(): [id: number, path: string, language: string][] {
-    const sql = 'SELECT json_group_array(json_array(id, path, language)) FROM files JOIN imports USING (id)';
-    return this.#selectList(sql);
-  }
-
-  /** Returns a `LinkRequest` for each file, as JSON that can go to the worker unparsed. */
-  readLinkRequestsJson(ids: readonly number[]): string {
-    const sql = `SELECT json_group_array(json_object('path', path, 'language', language, 'imports', list, 'hash', hash)) AS json
-                 FROM files JOIN imports USING (id) WHERE id IN (SELECT value FROM json_each(?))`;
-    return this.database.get<{ json: string }>(sql, JSON.stringify(ids))?.json ?? '[]';
-  }
-
-  /** Returns `[path, provided names]` pairs, as JSON. */
-  readProvidesJson(): string {
-    const sql =
-      "SELECT json_group_array(json_array(path, json(provides))) AS json FROM files JOIN imports USING (id) WHERE provides != '[]'";
-    return this.database.get<{ json: string }>(sql)?.json ?? '[]';
-  }
-
-  /** Saves a batch of links. The listing queries are stored last, so a run that ends before that must be done again. */
-  savePartialLinks(linked: readonly LinkedFile[]): void {
-    this.write((meta) => {
-      meta.resolvedGeneration = -1;
-      this.#saveLinks(linked, meta);
-    });
-  }
-
-  /** Writes only the rows that differ, so that a new file does not rewrite the whole index. */
-  #saveLinks(linked: readonly LinkedFile[], meta: IndexMeta): void {
-    for (const { path, failedAfterMs } of linked)
-      if (failedAfterMs) meta.retries = scheduleRetry(meta.retries, path, failedAfterMs);
-    const batch = JSON.stringify(linked.map(({ path, links, resolutions }) => [path, links, resolutions]));
-    const changed = this.#selectList<[id: number, at: number]>(
-      `SELECT json_group_array(json_array(files.id, batch.key)) FROM json_each(?) AS batch
-       JOIN files ON files.path = batch.value ->> 0 JOIN imports ON imports.id = files.id
-       WHERE resolutions IS NOT batch.value ->> 2`,
-      batch,
-    );
-    for (const [id, at] of changed) {
-      const { links, resolutions } = linked[at] as LinkedFile;
-      this.database.run('UPDATE imports SET resolutions = ? WHERE id = ?', resolutions, id);
-      this.database.run('UPDATE records SET links = ? WHERE id = ?', links, id);
-      this.database.run('UPDATE files SET revision = ? WHERE id = ?', meta.revision, id);
-    }
-  }
-
   /** The stored resolutions are kept if they were made for `reusableKey`. */
   #saveImports(id: number, language: string, imports: StoredImports, reusableKey: string): void {
     const { key, provides, usedTypes, list } = imports;
@@ -297,7 +227,7 @@ export class IndexTables {
   }
 
   /** Runs a query that selects one JSON array, and returns its items. */
-  #selectList<Item>(sql: string, ...values: SqlValue[]): Item[] {
+  selectList<Item>(sql: string, ...values: SqlValue[]): Item[] {
     return this.database.getJson<Item[]>(sql, ...values) ?? [];
   }
 
@@ -305,11 +235,11 @@ export class IndexTables {
     return this.database.get<{ id: number }>('SELECT id FROM files WHERE path = ?', path)?.id;
   }
 
-  #readMetaValue<Value>(key: string): Value | undefined {
+  readMetaValue<Value>(key: string): Value | undefined {
     return this.database.getJson<Value>('SELECT value FROM meta WHERE key = ?', key);
   }
 
-  #writeMetaValue(key: string, value: unknown): void {
+  writeMetaValue(key: string, value: unknown): void {
     this.database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { expect, test } from 'vitest';
-import { IgnorePatterns } from '../../src/files/ignore-patterns.ts';
+import { IgnorePatterns } from '../../src/files/ignore-patterns.js';
 
 const join = (pieces, separator, maxLength) =>
   fc.array(pieces, { minLength: 1, maxLength }).map((list) => list.join(separator));

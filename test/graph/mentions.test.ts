@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import { TIMING } from '../../src/base/timing.js';
 import { formatImpact } from '../../src/graph/calls/impact-text.js';
 import { formatCallers } from '../../src/graph/calls/trace-text.js';
 import { selectTestedFiles } from '../../src/suggest/tested-files.js';
@@ -27,6 +29,23 @@ describe('callers', () => {
       callers: [{ file: 'port.py' }],
       unread: [{ files: [path] }],
     });
+  });
+
+  test.each([1, 8])('a repeated search follows %i files that gain the name, and one that loses it', async (count) => {
+    const { tools, project } = await openProject({
+      'a.py': 'def moor(): pass\n',
+      'old.html': '{{ moor() }}',
+      'kept.html': '{{ moor() }}',
+    });
+    const listSettled = async () => {
+      await sleep(2 * TIMING.stampTick);
+      return listMentions(await tools.callers('moor')).sort();
+    };
+    expect(await listSettled()).toEqual(['kept.html:1', 'old.html:1']);
+    const added = Array.from({ length: count }, (_, at) => `new${at}.html`);
+    project.write({ 'old.html': '{{ dock() }}', ...Object.fromEntries(added.map((path) => [path, '{{ moor() }}'])) });
+    const expected = ['kept.html', ...added].map((path) => `${path}:1`);
+    expect([await listSettled(), await listSettled()]).toEqual([expected, expected]);
   });
 
   test.each(Object.entries(ENCODING_VARIANTS))('reads a template saved as %s', async (_, save) => {

@@ -94,7 +94,7 @@ async function resolveImports(
     await pool.run('setProject', {
       root: index.files.root,
       paths,
-      provides: new IndexTables(index.database).readProvidesJson(),
+      provides: new IndexTables(index.database).links.readProvidesJson(),
     });
     const requests = Array.from(toResolve, ([path, { language, imports }]) => ({
       path,

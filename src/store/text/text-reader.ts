@@ -1,3 +1,4 @@
+import { LruCache } from '../../base/lru-cache.js';
 import type { Database } from '../../files/sqlite.js';
 import type { TextFileRole } from './role.js';
 import { TERM_LOCATION_TAGS } from './terms.js';
@@ -20,8 +21,16 @@ export interface Postings {
   declaration: number[];
 }
 
-/** Reads the text index's files and each term's postings. Terms are bound values, so they cannot act as FTS syntax. */
+/** The common words of tasks have the longest postings. This many are kept, which is enough for a few dozen words. */
+const MAX_CACHED_POSTINGS = 30_000;
+
+/**
+ * Reads the text index's files and each term's postings, at one revision. Terms are bound values, so they cannot act as
+ * FTS syntax.
+ */
 export class TextIndexReader {
+  readonly #postings = new LruCache<Postings>(MAX_CACHED_POSTINGS);
+
   constructor(private readonly database: Database) {}
 
   listFiles(): TextIndexFile[] {
@@ -42,6 +51,12 @@ export class TextIndexReader {
   }
 
   readPostings(term: string): Postings {
+    const postings = this.#postings.get(term) ?? this.#selectPostings(term);
+    this.#postings.set(term, postings, postings.counts.size + 1);
+    return postings;
+  }
+
+  #selectPostings(term: string): Postings {
     const postings: Postings = { counts: new Map(), name: [], folder: [], declaration: [] };
     const sql = `SELECT json_group_array(json_array(doc, substr(term, instr(term, '_') + 1)))
       FROM text_postings WHERE term >= ? AND term <= ?`;

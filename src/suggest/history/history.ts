@@ -1,4 +1,5 @@
 import { truncate } from '../../base/format.js';
+import { LruCache } from '../../base/lru-cache.js';
 import { extractStems } from '../../store/text/words.js';
 import type { LoggedCommit } from './log.js';
 
@@ -19,16 +20,24 @@ export interface HistoryIndex {
 }
 
 const MAX_SUBJECT_LENGTH = 300;
+const MAX_CACHED_MATCHES = 20_000;
 const CHURN_HALF_LIFE_COMMITS = 150;
 
 /** Searches a project's recent commits by subject. A commit is parsed only when a search finds it. */
 export class CommitHistory {
   readonly #commitCache = new Map<number, HistoryCommit>();
+  readonly #commitsByStem = new LruCache<HistoryCommit[]>(MAX_CACHED_MATCHES);
 
   constructor(readonly index: HistoryIndex = buildHistoryIndex([])) {}
 
   /** Finds the commits whose subject has a stem, newest first. Every call returns the same object for a commit. */
-  findCommitsWithStem(stem: string): HistoryCommit[] {
+  findCommitsWithStem(stem: string): readonly HistoryCommit[] {
+    const commits = this.#commitsByStem.get(stem) ?? this.#searchSubjects(stem);
+    this.#commitsByStem.set(stem, commits, commits.length + 1);
+    return commits;
+  }
+
+  #searchSubjects(stem: string): HistoryCommit[] {
     const { lines } = this.index;
     const commits: HistoryCommit[] = [];
     // The space before the stem is checked apart, since a search that starts with a space stops at every word.

@@ -40,8 +40,10 @@ export function computeSimilarCommitsSignal({ words }: ParsedTask, { history, by
   const ranked = [...similarity].sort((a, b) => b[1] - a[1]);
   const best = ranked[0]?.[1] ?? 1;
   const strengths: FileStrengths = new Map();
-  for (const [{ paths }, score] of ranked)
-    for (const path of paths) addStrength(strengths, byPath.get(path), (score / best) ** 3 / Math.sqrt(paths.length));
+  for (const [{ paths }, score] of ranked) {
+    const vote = (score / best) ** 3 / Math.sqrt(paths.length);
+    for (const path of paths) addStrength(strengths, byPath.get(path), vote);
+  }
   strengths.forEach((votes, file) => {
     strengths.set(file, Math.log1p(votes));
   });

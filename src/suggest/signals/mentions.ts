@@ -1,4 +1,5 @@
 import { appendToGroup } from '../../base/collections.js';
+import { escapeRegExp } from '../../base/escape-regexp.js';
 import { getBaseName, getExtension } from '../../base/paths.js';
 import type { TextIndexFile } from '../../store/text/text-reader.js';
 import type { Corpus } from '../corpus.js';
@@ -85,7 +86,9 @@ function scoreModuleMentions({ text }: ParsedTask, files: readonly TextIndexFile
     for (let at = 1; at < parts.length; at++) suffixes.add(`${parts[at - 1]}/${parts[at]}`);
   }
   if (suffixes.size === 0) return new Map();
+  const quickTest = new RegExp([...suffixes].map(escapeRegExp).join('|'));
   const isMentioned = ({ path }: TextIndexFile): boolean => {
+    if (!quickTest.test(path)) return false;
     const modulePath = path.replace(/\.\w+$/, '').replace(PACKAGE_FILE, '');
     return suffixes.has(modulePath.split('/').slice(-2).join('/'));
   };

@@ -62,19 +62,31 @@ export function createCommandGroups(
     return `Fix the error when ${await findSymbolName()} in ${basename(project.subject)} gets an empty value`;
   }
 
+  /** Returns up to `count` files that something imports, each with one importer. The subject comes first. */
+  async function findImportedFiles(count: number): Promise<{ target: string; importer: string }[]> {
+    const found = [];
+    for (const target of new Set([project.subject, ...project.sources])) {
+      const { files } = await project.runJson<ImpactReport>('impact', target, '--depth', '1');
+      const importer = files.findLast(({ resolution }) => resolution === 'resolved')?.file;
+      if (importer && found.push({ target, importer }) === count) break;
+    }
+    if (found.length === 0) throw new Error('No source file is imported');
+    return found;
+  }
+
   /**
    * Writes a file and asks for `impact` at once, in a loop with no pause, as an agent would. Each file is a copy of an
    * importer, and the output must list it. The baseline is timed while the pane is idle, so the pane cannot slow it down.
+   * The loop takes its targets in turn, and the pane remembers its text searches for fewer than `SHORT_RUNS` of them.
    */
-  async function measureImpactOfNewFile(terminal: Terminal): Promise<ReportRow> {
-    const { files } = await project.runJson<ImpactReport>('impact', project.subject, '--depth', '1');
-    const importer = files.at(-1)?.file;
-    if (!importer) throw new Error(`Nothing imports ${project.subject}`);
+  async function measureImpactOfNewFile(terminal: Terminal, label: string, targetCount: number): Promise<ReportRow> {
+    const targets = await findImportedFiles(targetCount);
     let copies = 0;
     const timeImpact = async () => {
-      const path = join(dirname(importer), `bench${copies++}${extname(importer)}`);
+      const { target, importer } = targets[copies % targets.length] as (typeof targets)[number];
+      const path = join(dirname(importer), `bench${copies++}of${targetCount}${extname(importer)}`);
       writeFileSync(join(root, path), readFileSync(join(root, importer)));
-      const run = await timeCommand(project.warmCommand('impact', project.subject, '--depth', '1'));
+      const run = await timeCommand(project.warmCommand('impact', target, '--depth', '1', '--limit', '1000'));
       if (!run.output.includes(basename(path))) throw new Error(`impact did not show ${path}`);
       return run;
     };
@@ -84,7 +96,6 @@ export function createCommandGroups(
       await waitUntilIdle(terminal);
       bare.push(...(await runInterleaved(SHORT_RUNS, [() => timeBareNode(root)])).flat());
     }
-    const label = '`impact` of a new file, with a pane';
     return { label, ours: median(ours), against: ['node -e 0', median(bare)], max: 5 };
   }
 
@@ -129,7 +140,8 @@ export function createCommandGroups(
           ['suggest', await buildTask()],
           mentionsSubject,
         )),
-        await measureImpactOfNewFile(terminal),
+        await measureImpactOfNewFile(terminal, '`impact` of a new file, with a pane', 1),
+        await measureImpactOfNewFile(terminal, 'The same, for another target each time', SHORT_RUNS),
       ]);
     },
 
