@@ -2,7 +2,7 @@
 // than opening the project. A call is three lines of JSON: the server's greeting, the request and the answer.
 // A caller that is still loading can send `SCAN_LINE` ahead, so that the server compares the disk in the meantime.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { connect, createServer, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { getErrorCode } from '../base/errors.js';
 import { LIMITS } from '../base/limits.js';
 import { readLines } from '../base/read-lines.js';
@@ -31,7 +31,7 @@ export async function startServer(
   scan?: () => Promise<void>,
 ): Promise<{ close(): void }> {
   const callers = new Set<Socket>();
-  const server = createServer((socket) => {
+  const server = loadNet().createServer((socket) => {
     callers.add(socket);
     socket.on('error', () => socket.destroy()).on('close', () => callers.delete(socket));
     socket.write(`${formatGreeting(sessionFolder)}\n`);
@@ -74,7 +74,9 @@ export async function startServer(
 export async function connectAhead(sessionFolder: string): Promise<EarlyConnection | undefined> {
   const [{ socket: address } = {}] = listServerAddresses(sessionFolder);
   if (address === undefined) return undefined;
-  const socket = connect(address).on('error', () => socket.destroy());
+  const socket = loadNet()
+    .connect(address)
+    .on('error', () => socket.destroy());
   await settlesWithin(new Promise((resolve) => socket.write(`${SCAN_LINE}\n`, resolve)), CONNECT_AHEAD_TIMEOUT_MS);
   return { address, socket };
 }
@@ -119,7 +121,7 @@ function callServer(address: string, greeting: string, request: string, timeoutM
   return new Promise((resolve) => {
     const early = earlyConnections.get(address);
     earlyConnections.delete(address);
-    const socket = early?.writable ? early : connect(address);
+    const socket = early?.writable ? early : loadNet().connect(address);
     let timer = setTimeout(() => finish('silent'), GREETING_TIMEOUT_MS);
     let greeted = false;
     function finish(outcome: ServerCallOutcome): void {
@@ -139,6 +141,11 @@ function callServer(address: string, greeting: string, request: string, timeoutM
       finish(['ENOENT', 'ECONNREFUSED'].includes(getErrorCode(error) ?? '') ? 'gone' : 'silent'),
     );
   });
+}
+
+/** Loaded on first use, which a command with no server to call never reaches. */
+function loadNet(): typeof import('node:net') {
+  return process.getBuiltinModule('node:net');
 }
 
 function readSocketLines(socket: Socket, onLine: (line: string) => void): void {

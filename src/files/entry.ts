@@ -63,9 +63,13 @@ export function toFileEntry(stats: Stats): FileEntry | { skip: string } {
 }
 
 /** Returns how much is left of the file system's clock tick in which the file was last written. */
-export function getMsUntilStampIsStable({ ctimeMs }: Stats): number {
-  const tick = ctimeMs % 1000 === 0 ? TIMING.coarseStampTick : TIMING.stampTick;
-  return Math.max(0, tick - Math.abs(Date.now() - ctimeMs));
+export function getMsUntilStampIsStable(stats: Stats): number {
+  return Math.max(0, getStampTick(stats) - Math.abs(Date.now() - stats.ctimeMs));
+}
+
+/** Returns how long the clock of a file's file system can stand still, in milliseconds. */
+export function getStampTick({ ctimeMs }: Stats): number {
+  return ctimeMs % 1000 === 0 ? TIMING.coarseStampTick : TIMING.stampTick;
 }
 
 /** Combines a file's size, times and inode into a string that changes whenever the file does. */

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
-import { computeStamp, getMsUntilStampIsStable, tryStat } from './entry.js';
+import { computeStamp, getMsUntilStampIsStable, getStampTick, tryStat } from './entry.js';
 
 /** Linux's numbers for ext, Btrfs, XFS, ZFS, F2FS, tmpfs and overlayfs. */
 const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x9123683e, 0x58465342, 0x2fc12fc1, 0xf2f52010, 0x01021994, 0x794c7630]);
@@ -15,10 +15,12 @@ export interface FolderStamp {
   coversNames: boolean;
 }
 
-export function readFolderStamp(folder: string): FolderStamp {
+/** With `readSince`, the names were read earlier, at some point after that time. */
+export function readFolderStamp(folder: string, readSince?: number): FolderStamp {
   const stats = tryStat(folder);
   if (!stats) return { stamp: '', coversNames: true };
-  if (getMsUntilStampIsStable(stats) > 0) return { stamp: undefined, coversNames: false };
+  const isNewerThanNames = readSince !== undefined && stats.ctimeMs > readSince - getStampTick(stats);
+  if (isNewerThanNames || getMsUntilStampIsStable(stats) > 0) return { stamp: undefined, coversNames: false };
   if (!reliabilityByDevice.has(stats.dev)) reliabilityByDevice.set(stats.dev, isOnLocalDisk(folder, stats.dev));
   return { stamp: computeStamp(stats), coversNames: reliabilityByDevice.get(stats.dev) === true };
 }

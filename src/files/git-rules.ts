@@ -17,7 +17,7 @@ export class GitIgnoreRules {
   /** Outside a repository, the user's global rules apply from the root. Set this before testing any path. */
   isOutsideRepository = false;
   /** The user's global ignore files. Undefined when git's config, which names them, cannot be read. */
-  #globalIgnoreFiles: Set<string> | undefined = new Set();
+  globalIgnoreFiles: Set<string> | undefined = new Set();
   #hasOtherGlobalIgnoreFiles = false;
 
   constructor(
@@ -36,10 +36,10 @@ export class GitIgnoreRules {
         ...readOtherRulePaths(this.root).map((rulePaths) => this.#findGlobalIgnoreFile(rulePaths, false)),
       ]);
       // Sorted, because a later rule can undo an earlier one and every process must get the same result.
-      this.#globalIgnoreFiles = new Set([own, ...others].sort());
+      this.globalIgnoreFiles = new Set([own, ...others].sort());
       this.#hasOtherGlobalIgnoreFiles = others.some((path) => path !== own && existsSync(path));
     } catch (error) {
-      this.#globalIgnoreFiles = undefined;
+      this.globalIgnoreFiles = undefined;
       this.ruleFiles.errors.add(
         `Git's config cannot be read (${getErrorMessage(error)}), so files that its rules could hide are held back. Fix the config.`,
       );
@@ -51,7 +51,7 @@ export class GitIgnoreRules {
     for (let folder = this.root; !this.#readFolderRules(folder).stopsInheritance && dirname(folder) !== folder; )
       folder = dirname(folder);
     for (const folder of folders) this.#readFolderRules(join(this.root, folder));
-    return this.ruleFiles.hasFileSkippedByGit || this.#hasOtherGlobalIgnoreFiles || !this.#globalIgnoreFiles;
+    return this.ruleFiles.hasFileSkippedByGit || this.#hasOtherGlobalIgnoreFiles || !this.globalIgnoreFiles;
   }
 
   #readFolderRules(folder: string): FolderRules {
@@ -62,8 +62,8 @@ export class GitIgnoreRules {
     if (gitFolders)
       for (const path of [join(gitFolders.common, 'config'), join(gitFolders.own, 'index')]) this.ruleFiles.track(path);
     const usesGlobalRules = isCheckoutTop || (folder === this.root && this.isOutsideRepository);
-    if (usesGlobalRules && !this.#globalIgnoreFiles) return { text: undefined, stopsInheritance: true };
-    const globalFiles = (usesGlobalRules && this.#globalIgnoreFiles) || [];
+    if (usesGlobalRules && !this.globalIgnoreFiles) return { text: undefined, stopsInheritance: true };
+    const globalFiles = (usesGlobalRules && this.globalIgnoreFiles) || [];
     const texts = [...globalFiles, ...excludeFiles].map((path) => this.ruleFiles.read(path));
     texts.push(this.ruleFiles.readInFolder(folder, '.gitignore'));
     const text = texts.includes(undefined) ? undefined : texts.join('\n');

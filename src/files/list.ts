@@ -40,20 +40,26 @@ export interface SkippedFile {
   reason: string;
 }
 
-/** Lists a project's files. An entry that `getCachedEntry` returns is used without checking the disk. */
+/**
+ * Lists a project's files. An entry that `getCachedEntry` returns is used without checking the disk. `restored` are the
+ * candidates of an earlier listing that is still valid, none of which is hidden.
+ */
 export async function listFiles(
   root: string,
   options: ExclusionOptions,
   getCachedEntry?: (path: string) => FileEntry | undefined,
+  restored?: FileCandidates,
 ): Promise<FileListing> {
-  const candidates = createEmptyCandidates(root);
+  const candidates = restored ?? createEmptyCandidates(root);
   const { paths, skipped, ruleFiles } = candidates;
   const exclusions = new Exclusions(root, options, ruleFiles, paths);
   // The agents' settings are parsed while git is running.
-  await Promise.all([addCandidates(root, candidates), Promise.resolve().then(() => exclusions.preloadAgentRules())]);
+  if (!restored)
+    await Promise.all([addCandidates(root, candidates), Promise.resolve().then(() => exclusions.preloadAgentRules())]);
   const entries = new Map<string, FileEntry>();
   const unusable: FileListing['unusable'] = new Map();
   let lastHiddenReason: string | undefined;
+  let knownVisibleCount = restored?.paths.length ?? 0;
   // `paths` grows as nested repositories are entered.
   for (const path of paths) {
     if (paths.length > LIMITS.files) {
@@ -61,7 +67,7 @@ export async function listFiles(
         `The project has more than ${formatNumber(LIMITS.files)} files. Pass a smaller folder with -C, or add some to .gitignore.`,
       );
     }
-    const reason = exclusions.getExclusionReason(path);
+    const reason = knownVisibleCount-- > 0 ? undefined : exclusions.getExclusionReason(path);
     if (reason && !exclusions.isOwnFile(path)) lastHiddenReason = reason;
     const entry = reason ? { skip: reason } : (getCachedEntry?.(path) ?? inspectPath(root, path));
     if (!reason && entry !== 'folder' && !isFileEntry(entry)) unusable.set(path, entry?.skip);

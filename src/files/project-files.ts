@@ -19,6 +19,7 @@ import {
 } from './list.js';
 import { resolveTypedPath } from './project-path.js';
 import { createDiskSpellingLookup } from './spelling.js';
+import { restoreCandidates, storeListing } from './stored-listing.js';
 
 /** The paths that a scan found added, changed and removed. */
 export interface FileChanges {
@@ -51,6 +52,8 @@ export class ProjectFiles extends EventEmitter<ProjectFileEvents> {
   constructor(
     readonly root: string,
     private readonly getOptions: () => ExclusionOptions,
+    /** Where short-lived processes share their first listing. */
+    private readonly storedListingFile?: string,
   ) {
     super();
     this.#listing = createEmptyListing(root, getOptions());
@@ -208,7 +211,9 @@ export class ProjectFiles extends EventEmitter<ProjectFileEvents> {
       return touched || entry?.target ? undefined : entry;
     };
     const workTree = findWorkTree(this.root);
-    const listing = await listFiles(this.root, options, isFullScan ? undefined : getReusableEntry);
+    const file = this.#listedWith ? undefined : this.storedListingFile;
+    const restored = file === undefined ? undefined : restoreCandidates(file, this.root, options);
+    const listing = await listFiles(this.root, options, isFullScan ? undefined : getReusableEntry, restored);
     const changes: FileChanges = { added: [], changed: [], removed: [] };
     this.#links = [];
     for (const [path, entry] of listing.entries) {
@@ -227,6 +232,7 @@ export class ProjectFiles extends EventEmitter<ProjectFileEvents> {
       if (isLeftOut && (this.isGitIgnored(path) || listing.exclusions.getExclusionReason(path)))
         this.#knownIgnoredPaths.add(path);
     }
+    if (file !== undefined && !restored) await storeListing(file, this, options);
     return changes;
   }
 }

@@ -11,6 +11,9 @@ interface MissingNames {
   names: Set<string>;
 }
 
+/** The names that were missing outside the listing, in a form that can be stored. */
+export type StoredMissingNames = [folder: string, stamp: string | null, names: string[]][];
+
 /**
  * Finds the rule files that any folder can have, such as `.aiignore`, and notices when a missing one appears. Folders
  * are absolute paths, and the names to find are in lower case.
@@ -29,6 +32,15 @@ export class RuleFileFinder {
       missing.stamp = stamp;
     }
     return false;
+  }
+
+  serialize(): StoredMissingNames {
+    return Array.from(this.#otherFolders, ([folder, { stamp = null, names }]) => [folder, stamp, [...names]]);
+  }
+
+  restore(stored: StoredMissingNames): void {
+    for (const [folder, stamp, names] of stored)
+      this.#otherFolders.set(folder, { stamp: stamp ?? undefined, names: new Set(names) });
   }
 
   /** Records the names that the listing has just read, so that looking for a file in that folder costs nothing. */

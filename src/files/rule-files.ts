@@ -7,7 +7,21 @@ import { tryOrUndefined } from '../base/try-or-undefined.js';
 import { decodeText } from './decode.js';
 import { computeStamp, describeFileError, toFileEntry, tryLstat, tryStat } from './entry.js';
 import { toAbsolutePath, toProjectPath } from './project-path.js';
-import { RuleFileFinder } from './rule-file-finder.js';
+import { RuleFileFinder, type StoredMissingNames } from './rule-file-finder.js';
+
+/** The files of one kind in a folder, such as an agent's policies. */
+interface FolderList {
+  folder: string;
+  suffix: string;
+  paths: string[];
+}
+
+/** What `hasChanged` compares with the disk, in a form that can be stored. */
+export interface StoredRuleFiles {
+  stamps: [path: string, stamp: string | undefined][];
+  folderLists: [key: string, list: FolderList][];
+  missingNames: StoredMissingNames;
+}
 
 /** Reads a listing's ignore files, and detects changes to them. Links may lead anywhere, as the text is never shown. */
 export class RuleFiles {
@@ -19,8 +33,9 @@ export class RuleFiles {
   readonly notCheckedOut = new Set<string>();
   readonly finder = new RuleFileFinder();
   readonly #stamps = new Map<string, string | undefined>();
-  readonly #folderLists = new Map<string, { folder: string; suffix: string; paths: string[] }>();
-  readonly #startedAt = Date.now();
+  readonly #folderLists = new Map<string, FolderList>();
+  /** When the listing began. A file that was written since may have been read before or after that write. */
+  readonly startedAt: number = Date.now();
 
   constructor(private readonly root: string) {}
 
@@ -33,6 +48,16 @@ export class RuleFiles {
         ({ folder, suffix, paths }) => !isDeepStrictEqual(paths, listPathsWithSuffix(folder, suffix)),
       )
     );
+  }
+
+  serialize(): StoredRuleFiles {
+    return { stamps: [...this.#stamps], folderLists: [...this.#folderLists], missingNames: this.finder.serialize() };
+  }
+
+  restore({ stamps, folderLists, missingNames }: StoredRuleFiles): void {
+    for (const [path, stamp] of stamps) this.#stamps.set(path, stamp);
+    for (const [key, list] of folderLists) this.#folderLists.set(key, list);
+    this.finder.restore(missingNames);
   }
 
   /** Like `read`, for an ignore file that any folder can have. It is faster, since most folders have none. */
@@ -81,7 +106,7 @@ export class RuleFiles {
     if (this.#stamps.has(path)) return;
     const stats = tryStat(path);
     // Git may have read it just before this write.
-    const isRacy = stats && stats.ctimeMs > this.#startedAt - TIMING.stampTick && stats.ctimeMs < Date.now() + 1;
+    const isRacy = stats && stats.ctimeMs > this.startedAt - TIMING.stampTick && stats.ctimeMs < Date.now() + 1;
     this.#stamps.set(path, isRacy ? undefined : getStampOrEmpty(stats));
   }
 

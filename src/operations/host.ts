@@ -1,9 +1,10 @@
 import { EventEmitter } from 'node:events';
+import { computeEnvironmentKey } from '../files/environment-key.js';
 import { GraphQueries } from '../graph/queries.js';
 import type { OpenSession } from '../session/session.js';
 import type { SessionRegistry } from '../session/sessions.js';
 import { Project, type ProjectOptions } from '../workspace/project.js';
-import { type CommandOutput, type CommandRequest, computeEnvironmentKey } from './delegate-command.js';
+import type { CommandOutput, CommandRequest } from './delegate-command.js';
 import { Tools, type ToolsOptions } from './tools/tools.js';
 
 export interface HostOptions extends ProjectOptions, ToolsOptions {

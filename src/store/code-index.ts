@@ -191,6 +191,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   async close(): Promise<void> {
     this.#closing.abort();
     await Promise.all([this.#indexer.close(), this.idle(), this.#writes.eviction]);
+    if (this.ready) this.#openIndex?.connection.shortenLog();
     this.#disconnect();
   }
 

@@ -2,11 +2,14 @@ import { statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { TIMING } from '../base/timing.js';
 import { tryOrUndefined } from '../base/try-or-undefined.js';
+import { tryStat } from '../files/entry.js';
 import { type LockOptions, LockTimeoutError, withLock } from '../files/lock.js';
 import { Database } from '../files/sqlite.js';
 import { StuckIndexError } from './diagnose.js';
 import { chooseIndexFolder, getDatabasePath, INDEX_LOCK, removeIndex } from './location.js';
 import { IndexTables } from './tables.js';
+
+const MAX_LOG_BYTES = 1024 * 1024;
 
 /** An open index database: on disk if a folder is writable, otherwise in memory. */
 export class IndexConnection {
@@ -67,6 +70,16 @@ export class IndexConnection {
     this.close();
     if (folder && !this.isReplaced)
       await this.withWriteLock({ signal }, async () => this.isReplaced || removeIndex(folder));
+  }
+
+  /**
+   * Moves a long write-ahead log into the database, unless another process is using it. Our SQLite binding leaves the
+   * log behind at exit, and each later command would have to read all of it.
+   */
+  shortenLog(): void {
+    const logBytes = this.folder && tryStat(`${getDatabasePath(this.folder)}-wal`)?.size;
+    if (logBytes && logBytes > MAX_LOG_BYTES)
+      tryOrUndefined(() => this.tables.database.exec('PRAGMA busy_timeout = 0; PRAGMA wal_checkpoint(TRUNCATE)'));
   }
 
   close(): void {

@@ -24,10 +24,15 @@ const INDEX_FILE = /^index(?:\.(\d+))?\.db(?:-wal|-shm)?$/;
 const INDEX_FOLDER = /-[0-9a-f]{16}$/;
 const MIB = 1024 * 1024;
 
+/** Returns the path of a root's index folder in the user's cache, which may not exist. */
+export function getIndexFolderInCache(root: string): string {
+  const safeName = basename(root).replace(/[^\w.-]/g, '_');
+  return join(getUserCacheFolder(), `${safeName.slice(0, 40)}-${hashFnv1a(root)}`);
+}
+
 /** Creates and returns a root's index folder: in the user's cache, else in the project. Undefined if both fail. */
 export function chooseIndexFolder(root: string): string | undefined {
-  const safeName = basename(root).replace(/[^\w.-]/g, '_');
-  const cacheFolder = join(getUserCacheFolder(), `${safeName.slice(0, 40)}-${hashFnv1a(root)}`);
+  const cacheFolder = getIndexFolderInCache(root);
   if (ensureWritableFolder(cacheFolder)) return cacheFolder;
   const projectFolder = join(root, '.codebase', 'cache');
   return tryOrUndefined(() => {

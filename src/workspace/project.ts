@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { AnswerPriority } from '../base/answer-priority.js';
 import { leavesRoot } from '../base/paths.js';
 import { findRoot } from '../base/root.js';
@@ -7,6 +7,7 @@ import { TIMING } from '../base/timing.js';
 import { LiveConfig } from '../config/live-config.js';
 import type { ConfigInput } from '../config/schema.js';
 import { computeStamp, tryStat } from '../files/entry.js';
+import type { ExclusionOptions } from '../files/exclusions.js';
 import { ProjectFiles } from '../files/project-files.js';
 import { toProjectPath } from '../files/project-path.js';
 import { preloadSqliteBinding } from '../files/sqlite.js';
@@ -14,6 +15,7 @@ import { expandHome, getUserCacheFolder, getUserStateFolder } from '../files/use
 import type { IdentityManager } from '../identity/manager.js';
 import { formatIdentityFailure } from '../identity/read.js';
 import { CodeIndex } from '../store/code-index.js';
+import { getIndexFolderInCache } from '../store/location.js';
 import type { IndexProgress } from '../store/records.js';
 import { FileReader } from './file-reader.js';
 import { type IndexExtent, IndexUpdater } from './index-updater.js';
@@ -60,11 +62,13 @@ export class Project extends EventEmitter<ProjectEvents & { close: [] }> {
       .map((folder) => toProjectPath(root, folder))
       .filter((path) => path !== '' && !leavesRoot(path));
     this.config = config;
-    this.files = new ProjectFiles(root, () => ({
+    const getExclusionOptions = (): ExclusionOptions => ({
       ignore: config.ignore,
       ownFolders,
       callerProject: caller && { root: caller.root, ignore: caller.config.ignore },
-    }));
+    });
+    const storedListingFile = options.scanOnce ? join(getIndexFolderInCache(root), 'listing.json') : undefined;
+    this.files = new ProjectFiles(root, getExclusionOptions, storedListingFile);
     this.#scanner = new ProjectScanner(config, this.files).on('config', () => this.emit('change'));
     this.index = new CodeIndex(this.files, { maxCacheBytes: () => config.current.maxCacheBytes, log: options.log });
     this.#indexUpdater = new IndexUpdater(this.index).on('update', () => this.emit('change'));

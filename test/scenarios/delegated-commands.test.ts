@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { requestFromServer } from '../../src/agents/server.js';
 import { PACKAGE_ROOT } from '../../src/base/package-files.js';
-import { computeEnvironmentKey } from '../../src/operations/delegate-command.js';
+import { computeEnvironmentKey } from '../../src/files/environment-key.js';
 import { connectMcpClient } from '../support/mcp.js';
 import { startBinary } from '../support/processes.js';
 import { makeProject } from '../support/project.js';
