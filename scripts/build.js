@@ -111,9 +111,8 @@ const indexCode = [
 const indexHash = indexCode.reduce((hash, path) => hash.update(readFileSync(path)), createHash('sha256'));
 writeFileSync('dist/index-version', String(indexHash.digest().readUInt32BE() >>> 1 || 1));
 
-await addLauncher('dist/cli.cjs', 'markOwnProcess()');
-await addLauncher('dist/engine-worker.cjs', 'setMemoryReducer(true)');
-await addLauncher('dist/hook.cjs');
+await addLauncher('dist/cli.cjs', { setsFlags: true });
+for (const name of ['engine-worker.cjs', 'hook.cjs']) await addLauncher(`dist/${name}`, { setsFlags: false });
 
 const bundled = bundles.flatMap(({ metafile }) =>
   Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs)),

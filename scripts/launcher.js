@@ -3,11 +3,14 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build } from 'esbuild';
 
-/**
- * Moves the CommonJS bundle at `path` to `.body.js`, and leaves its launcher in its place. `flagCall` is a call to a
- * function of v8-flags.ts, which runs first.
- */
-export async function addLauncher(path, flagCall) {
+/** A code cache is valid only under the flags that it was saved with, so these are set before it is read. */
+const SET_FLAGS = `
+  const flags = require('./src/base/v8-flags.ts');
+  flags.markOwnProcess();
+  if (require('./src/base/node-code-cache.ts').getCommandName() === 'pane') flags.disableMemoryReducer();`;
+
+/** Moves the CommonJS bundle at `path` to `.body.js`, and leaves its launcher in its place. */
+export async function addLauncher(path, { setsFlags }) {
   const body = path.replace(/\.cjs$/, '.body.js');
   // A vm.Script cannot use import(), so the launcher passes its own in.
   const code = readFileSync(path, 'utf8').replace(/(?<![\w$.])import\((?=")/g, '$$import(');
@@ -17,7 +20,7 @@ export async function addLauncher(path, flagCall) {
   const contents = `
     const { join } = require('node:path');
     const folder = join(require('./src/files/user-folders.ts').getUserCacheFolder(), 'v8');
-    ${flagCall ? `require('./src/base/v8-flags.ts').${flagCall};` : ''}
+    ${setsFlags ? SET_FLAGS : ''}
     require('node:module').enableCompileCache?.(folder);
     const run = require('./src/base/node-code-cache.ts').runWithCodeCache(join(__dirname, '${basename(body)}'), folder);
     run(module, exports, require, __dirname, (path) => import(path));`;

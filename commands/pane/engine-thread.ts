@@ -1,7 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../src/base/errors.js';
 import { getDistPath } from '../../src/base/package-files.js';
-import { setMemoryReducer } from '../../src/base/v8-flags.js';
 import type { EngineMessage, EngineRequest } from '../../src/pane/protocol/messages.js';
 import type { EngineOptions } from '../../src/pane/protocol/requests.js';
 
@@ -19,8 +18,6 @@ export function startEngine(options: EngineOptions): EngineThread {
   const resourceLimits = { maxYoungGenerationSizeMb: 6 };
   // Discard whatever a library prints in that thread, because it would land in the middle of the screen.
   const workerOptions = { workerData: options, resourceLimits, stdout: true, stderr: true };
-  // The engine collects its own garbage when idle. Its launcher switches this on again.
-  setMemoryReducer(false);
   const worker = new Worker(getDistPath('engine-worker.cjs'), workerOptions);
   worker.stdout.resume();
   worker.stderr.resume();

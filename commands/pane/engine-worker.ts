@@ -1,11 +1,11 @@
 // The engine thread's entry point. It holds the project, so that the screen thread only draws and handles keys.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { createIdleGcScheduler } from '../../src/base/idle-gc.js';
 import type { CommandHandler } from '../../src/operations/host.js';
 import { PaneEngine } from '../../src/pane/engine.js';
 import type { CommandLineRunner } from '../../src/pane/model.js';
 import type { EngineMessage, EngineRequest } from '../../src/pane/protocol/messages.js';
 import type { EngineOptions, ViewSubscription } from '../../src/pane/protocol/requests.js';
-import { createIdleGcScheduler } from './idle-gc.js';
 
 const runSlashCommandLazily: CommandLineRunner = async (...line) =>
   (await import('../cli/run-slash-command.js')).runSlashCommand(...line);

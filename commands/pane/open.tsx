@@ -8,11 +8,11 @@ import { createInitialState, type PaneEffect, usesMouse } from '../../components
 import { createPaneStore, type PaneStore } from '../../components/state/store.js';
 import type { AssumedBackground, ColorDepth } from '../../components/text/theme.js';
 import { getErrorMessage } from '../../src/base/errors.js';
+import { createIdleGcScheduler } from '../../src/base/idle-gc.js';
 import type { PaneMode } from '../../src/pane/protocol/requests.js';
 import { copyToClipboard } from './clipboard.js';
 import { runEditor } from './editor.js';
 import type { EngineThread } from './engine-thread.js';
-import { createIdleGcScheduler } from './idle-gc.js';
 import { InputDecoder } from './input.js';
 import { Terminal } from './terminal.js';
 

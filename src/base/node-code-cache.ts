@@ -35,7 +35,8 @@ function getFileIdentity(path: string): number[] {
   return [ino, size, ctimeMs];
 }
 
-function getCommandName(): string {
+/** Guesses the command from the process's arguments. */
+export function getCommandName(): string {
   const words = process.argv.slice(2);
   if (words.some((word) => /^(-h|--help|-V|--version)$/.test(word))) return 'help';
   return words.find((word, at) => /^[a-z]+$/.test(word) && !/^(-C|--session)$/.test(words[at - 1] ?? '')) ?? 'pane';

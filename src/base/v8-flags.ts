@@ -31,11 +31,11 @@ export function limitHeapGrowth(): void {
 }
 
 /**
- * Switches whether the threads that start from now on have V8's memory reducer, which collects garbage several times
- * about 8 s after a thread has gone idle. It must be on whenever a code cache is loaded or saved.
+ * Turns off V8's memory reducer for the threads that start from now on. It collects garbage several times about 8 s
+ * after a thread has gone idle, and a pane's threads do that once, and sooner, themselves.
  */
-export function setMemoryReducer(isOn: boolean): void {
-  setFlags(isOn ? '--memory-reducer' : '--no-memory-reducer');
+export function disableMemoryReducer(): void {
+  setFlags('--no-memory-reducer');
 }
 
 const GRAMMAR_BYTES = 'codebase-tui: grammar bytes';

@@ -20,7 +20,7 @@ interface CleanCheck {
 }
 
 /** The trees of this much source are kept for later checks. Each character takes 30 to 70 bytes. */
-const MAX_CACHED_CHARACTERS = 500_000;
+const MAX_CACHED_CHARACTERS = 200_000;
 const MAX_CACHED_LOOKUPS = 20_000;
 
 const loadCheckerFactory = memoizeByKey((load: CheckerLoader) => load());
