@@ -13,6 +13,8 @@ export interface MentionMessages {
   forUser: string[];
   /** Says which names were not sent, so that the model does not answer as if it had their code. Often empty. */
   forModel: string;
+  /** The names of the picks that the mentions stand for. */
+  pickNames: readonly string[];
 }
 
 const MAX_MENTIONS = 30;
@@ -35,7 +37,7 @@ export async function pickPromptMentions(
   conversation?: string,
 ): Promise<MentionMessages> {
   const mentions = parsePromptMentions(prompt);
-  if (mentions.length === 0) return { forUser: [], forModel: '' };
+  if (mentions.length === 0) return { forUser: [], forModel: '', pickNames: [] };
   const outcomes: MentionOutcome[] = [];
   const report = (line: string): number => outcomes.push({ picks: [], forUser: line, forModel: line });
   try {
@@ -69,5 +71,6 @@ function collectMessages(outcomes: readonly MentionOutcome[]): MentionMessages {
     ...new Set(outcomes.flatMap((outcome) => outcome[reader] ?? [])),
   ];
   const lines = collect('forModel').map((line) => `codebase-tui: ${escapeControlCharacters(line)}`);
-  return { forUser: collect('forUser'), forModel: truncate(lines.join('\n'), MAX_MODEL_CHARACTERS) };
+  const pickNames = outcomes.flatMap(({ picks }) => picks.map(({ name }) => name));
+  return { forUser: collect('forUser'), forModel: truncate(lines.join('\n'), MAX_MODEL_CHARACTERS), pickNames };
 }

@@ -1,5 +1,6 @@
 import { chmodSync, rmSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { LIMITS } from '../../src/base/limits.js';
 import { formatLines, openTurn } from './open-turn.js';
 
 const toText = (lines) => `${lines.join('\n')}\n`;
@@ -81,6 +82,14 @@ describe('the files of a review', () => {
       .poll(() => formatLines(pane.view.document).join('\n'))
       .toMatch(/\+export function tax.*\n←unchanged caller cart\.ts:2 {2}tax\(1\);/);
   });
+});
+
+test('the Changes panel names the files that were too large to check', async () => {
+  const { checkedCharacters } = LIMITS;
+  onTestFinished(() => void Object.assign(LIMITS, { checkedCharacters }));
+  Object.assign(LIMITS, { checkedCharacters: 10 });
+  const pane = await openTurn({ 'a.ts': 'export const a = 1;\n' }, { 'a.ts': 'export const a = 2;\n' });
+  await expect.poll(() => JSON.stringify(pane.view.changes.notices)).toMatch(/too large to check in full.*in a\.ts/);
 });
 
 describe('an unchanged caller', () => {

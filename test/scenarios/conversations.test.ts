@@ -96,3 +96,11 @@ test('a name after a paste of a megabyte is sent', () => {
   const { hookSpecificOutput } = promptCodex(`${'a line of a long log\n'.repeat(50_000)}why? See @@cart.ts`);
   expect(hookSpecificOutput.additionalContext).toContain('CART_BODY');
 });
+
+test('the user is told if the budget cuts a name', () => {
+  const { project, promptCodex } = makeConnectedProject('codex');
+  project.write({ 'long.md': 'a line of many ordinary words\n'.repeat(3000) });
+  project.ok('budget', '2000');
+  expect(promptCodex('see @@cart.ts').systemMessage).not.toContain('no room');
+  expect(promptCodex('see @@long.md').systemMessage).toContain('The budget has no room for all of long.md.');
+});

@@ -71,7 +71,11 @@ test('a name is picked beside any script and punctuation, in quotes and with esc
   for (const [name, texts] of Object.entries(cases)) {
     for (const text of texts) {
       await session.clear();
-      expect(await pickPromptMentions(session, text), text).toEqual({ forUser: [`Picked ${name}.`], forModel: '' });
+      expect(await pickPromptMentions(session, text), text).toEqual({
+        forUser: [`Picked ${name}.`],
+        forModel: '',
+        pickNames: [name],
+      });
     }
   }
 });
@@ -170,7 +174,7 @@ test('code that contains @@ picks nothing and gets no message', async () => {
     'model A {\n  @@index([a])\n  @@map("a")\n}',
     'where body @@ to_tsquery(1)',
   ])
-    expect(await pickPromptMentions(session, text), text).toEqual({ forUser: [], forModel: '' });
+    expect(await pickPromptMentions(session, text), text).toEqual({ forUser: [], forModel: '', pickNames: [] });
 });
 
 describe('while the index is being built', () => {

@@ -3,6 +3,7 @@ import { getErrorMessage } from '../../base/errors.js';
 import { settlesWithin } from '../../base/serial-task.js';
 import { PROMPT_TIMING } from '../../base/timing.js';
 import type { RenderedContext } from '../../context/rendered-context.js';
+import { describeReducedPicks } from '../../session/mentions/picked-notice.js';
 import type { MentionMessages } from '../../session/prompt-mentions.js';
 import type { OpenSession } from '../../session/session.js';
 import { getConversationContext, receiveTaskItems } from '../../session/tasks/prompt-context.js';
@@ -34,7 +35,7 @@ export async function answerPrompt(
   startFirstGraph(session);
   await settlesWithin(recording, getTimeUntilRender(request));
   const taskNotices = await receiveTaskItems(session, conversation);
-  let mentions: MentionMessages = { forUser: [], forModel: '' };
+  let mentions: MentionMessages = { forUser: [], forModel: '', pickNames: [] };
   if (/@@|＠＠/.test(text)) {
     const { pickPromptMentions } = await import('../../session/prompt-mentions.js');
     mentions = await pickPromptMentions(session, text, cwd, getTimeUntilRender(request), conversation.id);
@@ -44,7 +45,7 @@ export async function answerPrompt(
   const { revision } = context;
   const turnError = (await settlesWithin(recording, getTimeLeft())) ? await recording : 'It took too long.';
   const reverts = turnError ? undefined : await findReverts(session, request, mentions.forUser);
-  const notices = [...taskNotices, ...mentions.forUser];
+  const notices = [...taskNotices, ...mentions.forUser, ...describeReducedPicks(rendered, mentions.pickNames)];
   let answer: PromptAnswer = { revision, notices, turnError, reverts, warnings: collectWarnings(session) };
   if (text !== '' && session.state.hints) {
     const { computePromptHint, HINT_TIMEOUT_MS } = await import('../suggest/hints.js');

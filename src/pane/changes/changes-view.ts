@@ -15,7 +15,9 @@ export function buildChangesView({ changes, problems }: PaneModel): ChangesView 
   const warnings = since === 'prompt' ? new Set([...(turn?.warnings ?? []), ...(unreviewed?.warnings ?? [])]) : [];
   const notices: ListEntry[] = [
     ...(error ? [{ line: [colorize('bad', error)] }] : []),
-    ...Array.from(warnings, (warning) => ({ line: [colorize('warn', warning)] })),
+    ...[...warnings, ...(problems.warning ? [problems.warning] : [])].map((warning) => ({
+      line: [colorize('warn', warning)],
+    })),
   ].map((entry) => ({ ...entry, hangingIndent: 0 }));
   if (changes.list.rows.length + merged.length + notices.length === 0) return undefined;
   return {

@@ -24,6 +24,8 @@ export class ProblemTracker extends EventEmitter<{ change: [] }> {
   open: readonly OpenProblem[] = [];
   checks: readonly CheckStatus[] = [];
   impact: Impact = NO_IMPACT;
+  /** Names the files that were too large to check. */
+  warning: string | undefined;
   /** Why the problems could not be listed. */
   error: string | undefined;
   /** Why the checks that the user last started in this pane could not be run. */
@@ -87,6 +89,7 @@ export class ProblemTracker extends EventEmitter<{ change: [] }> {
     try {
       this.#publish('open', progress ? this.service.listDistinct() : []);
       this.#publish('checks', progress ? this.service.checks.list() : []);
+      this.#publish('warning', progress && this.service.getGraphWarning());
       this.#publish('error', undefined);
     } catch (error) {
       this.#publish('error', getErrorMessage(error));
@@ -104,7 +107,7 @@ export class ProblemTracker extends EventEmitter<{ change: [] }> {
     this.#publish('impact', updating ? await updating.catch(() => NO_IMPACT) : NO_IMPACT);
   }
 
-  #publish<Field extends 'open' | 'checks' | 'impact' | 'error' | 'checkError'>(
+  #publish<Field extends 'open' | 'checks' | 'impact' | 'warning' | 'error' | 'checkError'>(
     field: Field,
     value: this[Field],
   ): void {

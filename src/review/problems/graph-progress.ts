@@ -51,6 +51,11 @@ export function loadGraphProgress({ database }: HistoryStore): GraphProgress {
   return database.getProperty<GraphProgress>('problems') ?? { revision: 0, examined: {} };
 }
 
+/** Returns the warning of the latest turn that was examined, if it was too large to check in full. */
+export function getLatestWarning({ examined }: GraphProgress): string | undefined {
+  return Object.values(examined).at(-1)?.warning;
+}
+
 export function saveGraphProgress({ database }: HistoryStore, progress: GraphProgress): void {
   database.setProperty('problems', progress);
 }

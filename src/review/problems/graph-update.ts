@@ -11,7 +11,13 @@ import type { Baselines, ProblemRecord } from '../history/problem-table.js';
 import { followTurnWork } from '../history/replay.js';
 import type { HistoryStore } from '../history/store.js';
 import type { Turn } from '../history/turn-log.js';
-import { type ExaminedTurn, type PendingWork, saveGraphProgress } from './graph-progress.js';
+import {
+  type ExaminedTurn,
+  getLatestWarning,
+  loadGraphProgress,
+  type PendingWork,
+  saveGraphProgress,
+} from './graph-progress.js';
 import { findMovedPath } from './moved-paths.js';
 import { describeUnchecked, GRAPH_SOURCE, getProblemKey, getRecordId } from './open-problem.js';
 import { createAffectedTest, describeDeclarations, selectDirectUsers, selectLikelyCauses } from './related-paths.js';
@@ -236,8 +242,10 @@ export class GraphUpdate {
     );
     const deletedIds = [...this.#stored.keys()].filter((id) => !this.#records.has(id));
     const hasNewBaselines = [...this.#newBaselines.values()].some(({ size }) => size > 0);
+    const hasNewWarning = getLatestWarning(progress) !== getLatestWarning(loadGraphProgress(this.store));
     // A write to the history makes every pane reload its review, which is not worth it for the progress alone.
-    if (updated.length + deletedIds.length === 0 && !hasNewBaselines) return saveGraphProgress(this.store, progress);
+    if (updated.length + deletedIds.length === 0 && !hasNewBaselines && !hasNewWarning)
+      return saveGraphProgress(this.store, progress);
     await this.history.writeDerived((store) =>
       store.database.transaction(() => {
         for (const [turn, baselines] of this.#newBaselines) {

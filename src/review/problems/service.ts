@@ -8,7 +8,7 @@ import { getHistory, type History } from '../history/history.js';
 import type { ProblemRecord } from '../history/problem-table.js';
 import type { HistoryStore } from '../history/store.js';
 import type { TurnOwner } from '../history/turn-log.js';
-import { findPendingWork, loadGraphProgress } from './graph-progress.js';
+import { findPendingWork, getLatestWarning, loadGraphProgress } from './graph-progress.js';
 import {
   describeUnchecked,
   GRAPH_SOURCE,
@@ -66,12 +66,17 @@ export class ProblemService {
     return problems.filter((problem) => !repeats.has(problem));
   }
 
+  /** Returns a warning if the latest changes were too large for the graph to check all of them. */
+  getGraphWarning(): string | undefined {
+    const { store } = this.#history;
+    return store?.turns.getLatest()
+      ? getLatestWarning(loadGraphProgress(store))
+      : this.#uncheckedUncommitted && describeUnchecked(this.#uncheckedUncommitted);
+  }
+
   /** Returns the reasons why the list may be incomplete: the latest changes were too large, or a check gave no verdict. */
   listWarnings(): string[] {
-    const { store } = this.#history;
-    const ofGraph = store?.turns.getLatest()
-      ? Object.values(loadGraphProgress(store).examined).at(-1)?.warning
-      : this.#uncheckedUncommitted && describeUnchecked(this.#uncheckedUncommitted);
+    const ofGraph = this.getGraphWarning();
     const ofChecks = this.checks
       .list()
       .flatMap(({ name, allowed, state, detail }) =>

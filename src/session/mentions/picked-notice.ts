@@ -1,4 +1,5 @@
 import { formatList } from '../../base/format.js';
+import type { RenderedContext } from '../../context/rendered-context.js';
 
 const PREFIX = 'Picked ';
 
@@ -10,4 +11,14 @@ export function formatPickedNotice(names: readonly string[]): string {
 /** Whether a line for the user only confirms picks, and so reports nothing that went wrong. */
 export function isPickedNotice(line: string): boolean {
   return line.startsWith(PREFIX);
+}
+
+/** Returns a line for the user if the budget has cut any of these picks. The context's header tells the model. */
+export function describeReducedPicks({ picks }: RenderedContext, names: readonly string[]): string[] {
+  const reduced = [...picks].flatMap(([{ name }, outcome]) =>
+    outcome.reduced > 0 && names.includes(name) ? name : [],
+  );
+  return reduced.length > 0
+    ? [`The budget has no room for all of ${formatList(reduced, 5)}. Name less, or raise it with codebase-tui budget.`]
+    : [];
 }
