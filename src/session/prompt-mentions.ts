@@ -57,9 +57,8 @@ export async function pickPromptMentions(
     if (excess.length > 0)
       report(`Not sent, as a prompt can have at most ${pluralize(MAX_MENTIONS, 'name')}: ${formatList(excess, 5)}.`);
     const picks = outcomes.flatMap((outcome) => outcome.picks);
-    const names = [...new Set(picks.map(({ name }) => name))];
     if (picks.length > 0 && (await session.addTaskItems(picks, conversation)))
-      outcomes.unshift({ picks: [], forUser: formatPickedNotice(names) });
+      outcomes.unshift({ picks: [], forUser: formatPickedNotice(listPickNames(outcomes)) });
   } catch (error) {
     report(`The @@ names were not sent. ${getErrorMessage(error)}`);
   }
@@ -71,6 +70,10 @@ function collectMessages(outcomes: readonly MentionOutcome[]): MentionMessages {
     ...new Set(outcomes.flatMap((outcome) => outcome[reader] ?? [])),
   ];
   const lines = collect('forModel').map((line) => `codebase-tui: ${escapeControlCharacters(line)}`);
-  const pickNames = outcomes.flatMap(({ picks }) => picks.map(({ name }) => name));
-  return { forUser: collect('forUser'), forModel: truncate(lines.join('\n'), MAX_MODEL_CHARACTERS), pickNames };
+  const forModel = truncate(lines.join('\n'), MAX_MODEL_CHARACTERS);
+  return { forUser: collect('forUser'), forModel, pickNames: listPickNames(outcomes) };
+}
+
+function listPickNames(outcomes: readonly MentionOutcome[]): string[] {
+  return [...new Set(outcomes.flatMap(({ picks }) => picks.map(({ name }) => name)))];
 }
