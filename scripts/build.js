@@ -105,6 +105,7 @@ const indexCode = [
   'dist/encodings.cjs',
   'src/store/tables.ts',
   'src/store/link-tables.ts',
+  'src/store/meta-table.ts',
   'src/store/text/text-index.ts',
   ...GRAMMARS,
 ];

@@ -1,9 +1,9 @@
 // Every command starts here, so this bundle holds only the code to call a server and print its result.
-import { connectAhead } from '../../src/agents/server.js';
-import { findRoot } from '../../src/base/root.js';
-import { getSessionPaths } from '../../src/base/session-paths.js';
-import { tryOrUndefined } from '../../src/base/try-or-undefined.js';
-import { delegateCommandToServer } from '../../src/operations/delegate-command.js';
+import {
+  delegateCommandToServer,
+  requestEarlyScan,
+  type SessionLocation,
+} from '../../src/operations/delegate-command.js';
 import { exitAfter, printCommandOutput } from './output.js';
 import { READ_ONLY_COMMANDS } from './read-only.js';
 
@@ -19,17 +19,14 @@ export async function start(words: readonly string[]): Promise<never> {
 
 /** Has a running server scan the disk while the hook loads. */
 async function startHook(words: readonly string[]): Promise<never> {
-  const { root, session } = guessLocation(words);
-  const name = process.env.CODEBASE_SESSION || session;
   // The hook's own child processes call no server.
   const isChild = words.includes('--prepare') || words.includes('--lookup');
-  const folder = isChild ? undefined : tryOrUndefined(() => getSessionPaths(findRoot(root), name).folder);
-  const connection = folder === undefined ? undefined : await connectAhead(folder);
+  const connection = isChild ? undefined : await requestEarlyScan(guessLocation(words));
   return (await import('../hook/main.js')).runHook(words, connection);
 }
 
 /** The parser is not loaded, so these values are guesses. Whoever runs the command parses the words again. */
-function guessLocation(words: readonly string[]): { root?: string; session?: string } {
+function guessLocation(words: readonly string[]): SessionLocation {
   const getFlag = (name: string): string | undefined => words.findLast((_, at) => words[at - 1] === name);
   return { root: getFlag('-C'), session: getFlag('--session') };
 }

@@ -39,6 +39,11 @@ export class Database {
     return text ? (JSON.parse(text) as Value) : undefined;
   }
 
+  /** Runs a query that selects one JSON array, and returns its items. */
+  getJsonList<Item>(sql: string, ...values: SqlValue[]): Item[] {
+    return this.getJson<Item[]>(sql, ...values) ?? [];
+  }
+
   transaction<Result>(work: () => Result): Result {
     this.exec('BEGIN IMMEDIATE');
     try {

@@ -103,7 +103,7 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
 
   /** A number that rises with every write to the database, by any process. */
   get revision(): number {
-    return this.#tables.readMeta().revision;
+    return this.#tables.meta.read().revision;
   }
 
   get records(): ReadonlyMap<string, FileRecord> {
@@ -287,13 +287,13 @@ export class CodeIndex extends EventEmitter<{ progress: [IndexProgress | undefin
   async #updateText(): Promise<void> {
     const { connection } = this.#ensureConnected();
     const { tables } = connection;
-    const { textRevision, revision } = tables.readMeta();
+    const { textRevision, revision } = tables.meta.read();
     if (textRevision === revision) return;
     await this.#writeUnderLock(connection, async (onProgress) => {
       this.#markDirty(this.#ensureConnected().mirror.sync());
       const textFiles = [...this.records.values()].filter(({ loc }) => loc > 0);
       await this.#indexer.indexText(tables, textFiles, onProgress);
-      tables.write((meta) => {
+      tables.meta.writeRevision((meta) => {
         meta.textRevision = meta.revision;
       });
       this.#writes.scheduleEviction(connection);

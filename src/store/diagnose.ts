@@ -1,8 +1,8 @@
 import { getErrorCode, getErrorMessage } from '../base/errors.js';
 import { LocksUnsupportedError } from '../files/lock.js';
 import type { Database } from '../files/sqlite.js';
+import { IndexCorruptError } from './meta-table.js';
 import { unpackOutline } from './packing.js';
-import { IndexCorruptError } from './tables.js';
 
 /** Another process holds the index lock and has stopped sending heartbeats. */
 export class StuckIndexError extends Error {}

@@ -31,7 +31,7 @@ export function findIndexDifferences(
 /** Whether there is nothing to parse and nothing to resolve. */
 export function isIndexInSync(tables: IndexTables, { stale, removed, manifestsChanged }: IndexDifferences): boolean {
   if (stale.length > 0 || removed.length > 0 || manifestsChanged) return false;
-  const { linkGeneration, resolvedGeneration, changedPaths, retries } = tables.readMeta();
+  const { linkGeneration, resolvedGeneration, changedPaths, retries } = tables.meta.read();
   if (linkGeneration !== resolvedGeneration || changedPaths.length > 0) return false;
   return listDueRetries(retries).length === 0 && tables.links.listIdsToLink('changed').length === 0;
 }

@@ -48,11 +48,11 @@ export class Indexer {
     { stale, removed, manifestsChanged }: IndexDifferences,
     { force, graphFirst, onProgress }: { force: boolean; graphFirst: boolean; onProgress: IndexProgressListener },
   ): Promise<void> {
-    const { retries } = tables.readMeta();
+    const { retries } = tables.meta.read();
     const dueRetries = listDueRetries(retries);
     const resolvesAll = manifestsChanged || force || dueRetries.length > 0;
     if (removed.length > 0 || resolvesAll) {
-      tables.write((meta) => {
+      tables.meta.writeRevision((meta) => {
         for (const path of removed) tables.removeFile(path, meta);
         if (resolvesAll) meta.linkGeneration = meta.revision;
       });
@@ -61,7 +61,7 @@ export class Indexer {
     const paths = force
       ? this.files.paths
       : [...new Set([...stale, ...dueRetries])].filter((path) => this.files.entries.has(path)).sort();
-    const canReuseHashes = !force && tables.readMeta().revision > 0;
+    const canReuseHashes = !force && tables.meta.read().revision > 0;
     const requests: ScanRequest[] = paths.map((path) => ({
       path,
       knownHash: canReuseHashes && !failed.has(path) ? tables.readHash(path) : undefined,
@@ -80,7 +80,7 @@ export class Indexer {
     await this.#linkUpdater.update(tables, onProgress, early);
     await this.addOutlines(tables, 'unlinked', onProgress);
     if (failed.size === 0) return;
-    tables.write((meta) => {
+    tables.meta.writeRevision((meta) => {
       meta.retries = clearResolvedRetries(meta.retries, retries, new Set([...paths, ...removed, ...dueRetries]));
     });
   }
@@ -114,7 +114,7 @@ export class Indexer {
     const loops = Array.from({ length: pool.size * 2 }, async () => {
       for (const batch of batches) {
         const scanned = await scanFilesInPool(pool, this.files.root, batch);
-        tables.write((meta) => {
+        tables.meta.writeRevision((meta) => {
           for (const file of scanned) tables.saveFile(file, meta);
         });
         early?.add(scanned);

@@ -6,8 +6,9 @@ import { EarlyLinks } from './early-links.js';
 import { NO_PROJECT_LINKS } from './link-tables.js';
 import type { LinkedFile } from './linker.js';
 import { ListingQueryTable } from './listing-query-table.js';
+import type { IndexMeta } from './meta-table.js';
 import type { IndexProgressListener, ProjectLinks } from './records.js';
-import type { IndexMeta, IndexTables } from './tables.js';
+import type { IndexTables } from './tables.js';
 import { WorkerPool } from './worker-pool.js';
 
 /** The work of one link update. */
@@ -48,7 +49,7 @@ export class LinkUpdater {
 
   /** Resolves the imports that changed, and those that a change in the files can affect. */
   async update(tables: IndexTables, onProgress: IndexProgressListener, early?: EarlyLinks): Promise<void> {
-    const meta = tables.readMeta();
+    const meta = tables.meta.read();
     let paths: string[] | undefined;
     const getPaths = (): string[] => (paths ??= tables.links.listPaths().sort());
     const { ids, fullyResolvedFamilies, retainedLinks } = planLinkUpdate(tables, meta, getPaths);
@@ -64,7 +65,7 @@ export class LinkUpdater {
         await this.#resolve(tables, resolvedPaths ? omitResolved(tables, ids, resolvedPaths) : ids, onProgress);
       }
       const findings = ids.length > 0 ? await this.#pool.run('collectFindings', undefined) : undefined;
-      tables.write((currentMeta) => {
+      tables.meta.writeRevision((currentMeta) => {
         [currentMeta.resolvedGeneration, currentMeta.changedPaths] = [meta.linkGeneration, []];
         const queryTable = new ListingQueryTable(tables.database);
         queryTable.deleteFamilies(fullyResolvedFamilies);

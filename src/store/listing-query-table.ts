@@ -42,7 +42,7 @@ export class ListingQueryTable {
     const select = 'SELECT queries FROM listing_queries WHERE family = ? AND folder = ?';
     const insert = 'INSERT OR REPLACE INTO listing_queries VALUES (?, ?, ?)';
     for (const [folder, queries] of [...keys, [SEARCHES_ROW_KEY, searches] as const]) {
-      const before = this.database.getJson<string[]>(select, family, folder) ?? [];
+      const before = this.database.getJsonList<string>(select, family, folder);
       const all = new Set([...before, ...queries]);
       if (all.size > before.length) this.database.run(insert, family, folder, JSON.stringify([...all]));
     }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { IndexMeta } from './meta-table.js';
 import type { FileRecord, ProjectLinks } from './records.js';
-import type { IndexMeta, IndexTables } from './tables.js';
+import type { IndexTables } from './tables.js';
 
 /** An in-memory copy of the index's stamps, records and project links. It also follows other processes' writes. */
 export class IndexMirror {
@@ -16,7 +17,7 @@ export class IndexMirror {
 
   /** Loads the writes since the last call. Returns the paths that they touched, or `all` after a full reload. */
   sync(): string[] | 'all' {
-    const [before, meta] = [this.#syncedMeta, this.tables.readMeta()];
+    const [before, meta] = [this.#syncedMeta, this.tables.meta.read()];
     if (before?.revision === meta.revision) return [];
     this.#syncedMeta = meta;
     const needsFullReload = before?.removals !== meta.removals;

@@ -1,14 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { LIMITS } from '../base/limits.js';
 import { getDistPath } from '../base/package-files.js';
-import type { Database, SqlValue } from '../files/sqlite.js';
+import type { Database } from '../files/sqlite.js';
 import type { Import } from '../languages/facts.js';
 import type { Resolution } from '../languages/language.js';
 import { UNRESOLVED } from '../languages/resolution.js';
 import { LinkTables } from './link-tables.js';
+import { IndexCorruptError, type IndexMeta, MetaTable } from './meta-table.js';
 import { unpackOutline } from './packing.js';
 import { type FileFacts, type FileLinks, type FileRecord, type FileSummary, GRAPH_ONLY_HASH } from './records.js';
-import { type RetryStates, scheduleRetry } from './retry-state.js';
+import { scheduleRetry } from './retry-state.js';
 import type { ScannedFile } from './scan-file.js';
 import type { StoredImports, StoredOutline } from './stored-facts.js';
 
@@ -36,33 +37,15 @@ const PAGE_ROWS = 4000;
 /** With more changed paths than this, finding the affected imports costs about as much as resolving all. */
 export const MAX_TRACKED_PATH_CHANGES = 100;
 
-/** The index's stored state: revision counters, changed paths that await import resolution, and files to retry. */
-export interface IndexMeta {
-  /** Increases with every write. */
-  revision: number;
-  /** Increases when a file is removed, since that leaves no row to carry a revision. */
-  removals: number;
-  /** Increases when every import must be resolved again. */
-  linkGeneration: number;
-  /** The `linkGeneration` for which the stored links are complete, or -1 while they are being written. */
-  resolvedGeneration: number;
-  /** The last revision at which a file was added, was removed or changed the names that it provides. */
-  listingRevision: number;
-  /** The files that changed in one of those ways since the links were last complete. */
-  changedPaths: string[];
-  /** The revision that the text index is in sync with. */
-  textRevision?: number;
-  retries: RetryStates;
-}
-
-/** The database is damaged, was written by another build, or is not an index. It is then deleted and rebuilt. */
-export class IndexCorruptError extends Error {}
-
 /** Reads and writes the index's tables of files, outlines, imports and names. A writer must hold the index lock. */
 export class IndexTables {
-  readonly links: LinkTables = new LinkTables(this);
+  readonly meta: MetaTable;
+  readonly links: LinkTables;
 
-  constructor(readonly database: Database) {}
+  constructor(readonly database: Database) {
+    this.meta = new MetaTable(database);
+    this.links = new LinkTables(database, this.meta);
+  }
 
   /** Returns false for an empty database, and throws for one of another version. */
   hasSchema(): boolean {
@@ -76,42 +59,24 @@ export class IndexTables {
     this.database.exec('PRAGMA page_size = 8192; PRAGMA journal_mode = WAL');
     this.database.transaction(() => {
       this.database.exec(`${SCHEMA} PRAGMA user_version = ${getIndexVersion()}`);
-      this.writeMetaValue('meta', {
-        revision: 0,
-        removals: 0,
-        linkGeneration: 0,
-        resolvedGeneration: 0,
-        listingRevision: 0,
-        changedPaths: [],
-        retries: [],
-      } satisfies IndexMeta);
-    });
-  }
-
-  readMeta(): IndexMeta {
-    const meta = this.readMetaValue<IndexMeta>('meta');
-    if (!meta) throw new IndexCorruptError('its state is missing');
-    return meta;
-  }
-
-  /** Runs `work` in one transaction under a new revision, and saves its changes to `meta`. */
-  write(work: (meta: IndexMeta) => void): void {
-    this.database.transaction(() => {
-      const meta = this.readMeta();
-      meta.revision++;
-      work(meta);
-      this.writeMetaValue('meta', meta);
+      this.meta.initialize();
     });
   }
 
   readStampsSince(revision: number): [path: string, stamp: string][] {
-    return this.selectList('SELECT json_group_array(json_array(path, stamp)) FROM files WHERE revision > ?', revision);
+    return this.database.getJsonList(
+      'SELECT json_group_array(json_array(path, stamp)) FROM files WHERE revision > ?',
+      revision,
+    );
   }
 
   *readRecordsSince(revision: number): Generator<FileRecord> {
-    const ids = this.selectList<number>('SELECT json_group_array(id) FROM files WHERE revision > ?', revision);
+    const ids = this.database.getJsonList<number>(
+      'SELECT json_group_array(id) FROM files WHERE revision > ?',
+      revision,
+    );
     for (let at = 0; at < ids.length; at += PAGE_ROWS) {
-      const rows = this.selectList<[string, string, FileSummary, FileLinks | null]>(
+      const rows = this.database.getJsonList<[string, string, FileSummary, FileLinks | null]>(
         `SELECT '[' || group_concat('[' || json_quote(path) || ',"' || hash || '",' || summary || ',' || ifnull(links, 'null') || ']') || ']'
          FROM files JOIN records USING (id) WHERE id IN (SELECT value FROM json_each(?))`,
         JSON.stringify(ids.slice(at, at + PAGE_ROWS)),
@@ -141,20 +106,22 @@ export class IndexTables {
   readUsedTypes(paths: readonly string[]): [path: string, names: string][] {
     const sql = `SELECT json_group_array(json_array(path, used_types))
                  FROM files JOIN imports USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
-    return this.selectList(sql, JSON.stringify(paths));
+    return this.database.getJsonList(sql, JSON.stringify(paths));
   }
 
   /** Lists the files that were read only for the graph: all of them, or those whose imports are not resolved. */
   listGraphOnlyPaths(scope: 'all' | 'unlinked'): string[] {
     const filter = scope === 'all' ? '' : 'AND id IN (SELECT id FROM imports WHERE resolutions IS NULL)';
-    return this.selectList(`SELECT json_group_array(path) FROM files WHERE hash = '${GRAPH_ONLY_HASH}' ${filter}`);
+    return this.database.getJsonList(
+      `SELECT json_group_array(path) FROM files WHERE hash = '${GRAPH_ONLY_HASH}' ${filter}`,
+    );
   }
 
   /** Returns each file with the names that it declares, one per line, cut off at `maxLength` characters. */
   readDeclaredNames(paths: readonly string[], maxLength: number = LIMITS.fileBytes): [path: string, names: string][] {
     const sql = `SELECT json_group_array(json_array(path, substr(declared, 1, ?)))
                  FROM files JOIN outlines USING (id) WHERE path IN (SELECT value FROM json_each(?))`;
-    return this.selectList(sql, maxLength, JSON.stringify(paths));
+    return this.database.getJsonList(sql, maxLength, JSON.stringify(paths));
   }
 
   /** Returns the files whose `column` holds every word of `name`, ignoring case. */
@@ -162,10 +129,10 @@ export class IndexTables {
     const words = name.match(/[\w$\u0080-\uffff]+/g);
     if (!words) {
       const sql = 'SELECT json_group_array(path) FROM files JOIN outlines USING (id) WHERE instr(declared, ?)';
-      return this.selectList(sql, name);
+      return this.database.getJsonList(sql, name);
     }
     const sql = 'SELECT json_group_array(path) FROM files WHERE id IN (SELECT rowid FROM names WHERE names MATCH ?)';
-    return this.selectList(sql, words.map((word) => `${column}:"${word}"`).join(' AND '));
+    return this.database.getJsonList(sql, words.map((word) => `${column}:"${word}"`).join(' AND '));
   }
 
   saveFile({ path, stamp, hash, summary, imports, outline, failedAfterMs }: ScannedFile, meta: IndexMeta): void {
@@ -226,21 +193,8 @@ export class IndexTables {
     this.database.run(insertNames, id, declared, mentioned);
   }
 
-  /** Runs a query that selects one JSON array, and returns its items. */
-  selectList<Item>(sql: string, ...values: SqlValue[]): Item[] {
-    return this.database.getJson<Item[]>(sql, ...values) ?? [];
-  }
-
   #findFileId(path: string): number | undefined {
     return this.database.get<{ id: number }>('SELECT id FROM files WHERE path = ?', path)?.id;
-  }
-
-  readMetaValue<Value>(key: string): Value | undefined {
-    return this.database.getJson<Value>('SELECT value FROM meta WHERE key = ?', key);
-  }
-
-  writeMetaValue(key: string, value: unknown): void {
-    this.database.run('INSERT OR REPLACE INTO meta VALUES (?, ?)', key, JSON.stringify(value));
   }
 }
 

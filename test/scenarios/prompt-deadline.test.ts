@@ -93,7 +93,7 @@ test('a server does not start a turn for a prompt that has gone on', async () =>
       session,
       { turn: { kind: 'starts', agent: 'codex', conversation: 'c', time: Date.now() }, deadline },
       vi.fn(),
-      () => hasLeft,
+      { hasLeft: () => hasLeft },
     );
   await expect(answer(Date.now() - 1, false)).rejects.toThrow('has gone on');
   await expect(answer(Date.now() + 60_000, true)).rejects.toThrow('has gone on');

@@ -195,13 +195,13 @@ export class ChangeLog {
   }
 
   #select(condition: string, ...values: (string | number)[]): Change[] {
-    const rows = this.database.getJson<ChangeRow[]>(`${SELECT_ROWS} WHERE ${condition}`, ...values) ?? [];
+    const rows = this.database.getJsonList<ChangeRow>(`${SELECT_ROWS} WHERE ${condition}`, ...values);
     return rows.map(parseChangeRow).sort((a, b) => a.id - b.id);
   }
 
   #selectPaths(condition: string, value: string | number): string[] {
     const sql = `SELECT json_group_array(DISTINCT path) FROM changes WHERE ${condition}`;
-    return this.database.getJson<string[]>(sql, value) ?? [];
+    return this.database.getJsonList<string>(sql, value);
   }
 }
 

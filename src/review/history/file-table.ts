@@ -19,7 +19,7 @@ export class FileTable {
     const revision = this.#readRevision();
     if (this.#cache?.revision === revision) return this.#cache.files;
     const sql = 'SELECT json_group_array(json_array(path, stamp, state)) FROM files';
-    const rows = this.database.getJson<[path: string, stamp: string, state: string][]>(sql) ?? [];
+    const rows = this.database.getJsonList<[path: string, stamp: string, state: string]>(sql);
     const files = new Map(rows.map(([path, stamp, state]) => [path, { stamp, state: parseState(state) as FileState }]));
     this.#cache = { revision, files };
     return files;

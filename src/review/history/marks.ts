@@ -38,16 +38,14 @@ export class MarkTable {
   listForPaths(paths: readonly string[]): Mark[] {
     const sql = `SELECT json_group_array(json_array(id, path, change, scope, before, after, version)) FROM marks
       WHERE path IN (SELECT value FROM json_each(?))`;
-    const rows = (this.database.getJson<MarkRow[]>(sql, JSON.stringify(paths)) ?? []).sort(([a], [b]) => a - b);
+    const rows = this.database.getJsonList<MarkRow>(sql, JSON.stringify(paths)).sort(([a], [b]) => a - b);
     return rows.map(([, path, change, scope, before, after, version]) => {
       return { path, change, scope, before: parseState(before), after: parseState(after), version };
     });
   }
 
   listPathsMarkedSince(time: number): string[] {
-    return (
-      this.database.getJson<string[]>('SELECT json_group_array(DISTINCT path) FROM marks WHERE time >= ?', time) ?? []
-    );
+    return this.database.getJsonList<string>('SELECT json_group_array(DISTINCT path) FROM marks WHERE time >= ?', time);
   }
 
   /** Deletes the marks of expired changes. A recent mark stays, because it may belong to a file in a git diff. */

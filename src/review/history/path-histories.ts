@@ -115,8 +115,9 @@ export class PathHistories {
 
   /** Returns the paths whose changes or marks were written after this revision. */
   listWrittenSince(revision: number): string[] {
-    return (
-      this.database.getJson<string[]>('SELECT json_group_array(path) FROM revisions WHERE revision > ?', revision) ?? []
+    return this.database.getJsonList<string>(
+      'SELECT json_group_array(path) FROM revisions WHERE revision > ?',
+      revision,
     );
   }
 

@@ -36,7 +36,7 @@ export class ProblemTable {
   list<Record extends ProblemRecord = ProblemRecord>(source: string | null = null): Record[] {
     const sql =
       'SELECT json_group_array(json_array(json(details), sent, dismissed)) FROM problems WHERE ?1 IS NULL OR source = ?1';
-    const rows = this.database.getJson<[Record, number, number][]>(sql, source) ?? [];
+    const rows = this.database.getJsonList<[Record, number, number]>(sql, source);
     return rows.map(([details, sent, dismissed]) => ({ ...details, isSent: sent > 0, isDismissed: dismissed > 0 }));
   }
 

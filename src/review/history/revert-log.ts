@@ -50,7 +50,7 @@ export class RevertLog {
   listSteps({ id }: LoggedRevert): RevertStep[] {
     const sql = `SELECT json_group_array(json_array(id, path, before, after, turn, turnBefore, turnAfter))
       FROM revertSteps WHERE revert = ?`;
-    const rows = (this.database.getJson<StepRow[]>(sql, id) ?? []).sort(([a], [b]) => a - b);
+    const rows = this.database.getJsonList<StepRow>(sql, id).sort(([a], [b]) => a - b);
     return rows.map(([, path, before, after, turn, turnBefore, turnAfter]) => ({
       path,
       before: parseState(before),

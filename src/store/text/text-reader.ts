@@ -36,7 +36,7 @@ export class TextIndexReader {
   listFiles(): TextIndexFile[] {
     const sql =
       "SELECT json_group_array(json_object('id', id, 'path', path, 'length', length, 'role', role)) FROM text_files";
-    return this.database.getJson<TextIndexFile[]>(sql) ?? [];
+    return this.database.getJsonList<TextIndexFile>(sql);
   }
 
   /** Returns the hash of the gated text that was indexed for a file. */
@@ -47,7 +47,7 @@ export class TextIndexReader {
   /** Returns the ids of the files whose name contains the term. It is a cheaper `readPostings(term).name`. */
   findFilesByNameTerm(term: string): number[] {
     const sql = 'SELECT json_group_array(doc) FROM text_postings WHERE term = ?';
-    return this.database.getJson<number[]>(sql, `${term}_${TERM_LOCATION_TAGS.name}`) ?? [];
+    return this.database.getJsonList<number>(sql, `${term}_${TERM_LOCATION_TAGS.name}`);
   }
 
   readPostings(term: string): Postings {
@@ -60,7 +60,7 @@ export class TextIndexReader {
     const postings: Postings = { counts: new Map(), name: [], folder: [], declaration: [] };
     const sql = `SELECT json_group_array(json_array(doc, substr(term, instr(term, '_') + 1)))
       FROM text_postings WHERE term >= ? AND term <= ?`;
-    for (const [id, tag] of this.database.getJson<[number, string][]>(sql, `${term}_`, `${term}_~`) ?? []) {
+    for (const [id, tag] of this.database.getJsonList<[number, string]>(sql, `${term}_`, `${term}_~`)) {
       if (tag === TERM_LOCATION_TAGS.name) postings.name.push(id);
       else if (tag === TERM_LOCATION_TAGS.folder) postings.folder.push(id);
       else if (tag === TERM_LOCATION_TAGS.declaration) postings.declaration.push(id);
