@@ -76,7 +76,11 @@ async function measureFirstCheckpoint(): Promise<ReportRow[]> {
   const promptWithoutHistory = async () => {
     await fireHook('Stop');
     rmSync(stateFolder, { recursive: true });
-    return fireHook('UserPromptSubmit');
+    const sample = await fireHook('UserPromptSubmit');
+    const { turns } = await project.runJson<{ turns: { note?: string }[] }>('turns');
+    if (!turns[0] || turns[0].note)
+      throw new Error("The first checkpoint did not finish within the prompt's deadline.");
+    return sample;
   };
   const [first, later] = (await runInterleaved(runs, [promptWithoutHistory, () => fireHook('UserPromptSubmit')])).map(
     median,
