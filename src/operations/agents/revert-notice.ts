@@ -17,19 +17,19 @@ export async function buildRevertNotice(
   const { files } = project;
   const history = getHistory(project);
   const { store } = history;
-  const ofAgent = store?.turns.list().filter((turn) => turn.agent === agent && turn.started < time) ?? [];
-  const forkedAt = ofAgent.findLast((turn) => turn.conversation === conversation)?.started ?? time;
-  const turns = ofAgent.filter(
-    (turn) => turn.conversation === conversation || (turn.conversation === parent && turn.started < forkedAt),
-  );
-  const [last] = turns;
-  if (!store || !last) return { until };
+  if (!store) return { until };
+  const ownIds = store.turns.listIdsInConversation({ agent, conversation }, time);
+  const forkedAt = store.turns.get(ownIds.at(-1) ?? 0)?.started ?? time;
+  const inheritedIds = parent ? store.turns.listIdsInConversation({ agent, conversation: parent }, forkedAt) : [];
+  const turnIds = [...ownIds, ...inheritedIds];
+  const last = store.turns.get(turnIds[0] ?? 0);
+  if (!last) return { until };
 
   const editedPaths = new Set(edited.map(({ path }) => path));
   // Without an end of the turn, as after Esc, what the user did next counts as the turn's own work.
   const lost = findLostWork(
     store,
-    turns,
+    turnIds,
     since ?? last.started,
     ({ turn, path }) => !hasEnded && turn === last.id && !editedPaths.has(path),
   );

@@ -25,6 +25,7 @@ const CLEANUP = { growthRatio: 1.25, growthBytes: 8 * 1024 * 1024, turns: 20 };
 /** Deletes the oldest turns, until the history is within its limits. */
 export function expireTurns(store: HistoryStore, { maxTurns, maxBytes }: HistoryLimits): void {
   const isFull = (): boolean => store.database.usedBytes > FULL_RATIO * maxBytes;
+  if (store.turns.count() <= maxTurns && !isFull()) return;
   let turns = store.turns.list();
   const keepLatest = (count: number): void => {
     deleteTurns(store, turns.slice(0, count), turns[count] as Turn);

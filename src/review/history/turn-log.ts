@@ -39,6 +39,16 @@ export class TurnLog {
     return this.database.all<Turn>('SELECT * FROM turns ORDER BY id DESC');
   }
 
+  count(): number {
+    return this.database.get<{ count: number }>('SELECT count(*) AS count FROM turns')?.count ?? 0;
+  }
+
+  /** Returns the ids of a conversation's turns that started before `time`, latest first. */
+  listIdsInConversation({ agent, conversation }: TurnOwner, time: number): number[] {
+    const sql = 'SELECT json_group_array(id) FROM turns WHERE agent = ? AND conversation = ? AND started < ?';
+    return this.database.getJsonList<number>(sql, agent, conversation, time).sort((a, b) => b - a);
+  }
+
   /** Returns the turns that have not ended, latest first. */
   listRunning(): Turn[] {
     return this.database.all<Turn>('SELECT * FROM turns WHERE ended IS NULL ORDER BY id DESC');

@@ -32,6 +32,9 @@ export function findPendingWork(store: HistoryStore, exact: boolean): PendingWor
   const stored = loadGraphProgress(store);
   const revision = store.paths.latestRevision;
   const changedPaths = new Set(store.paths.listWrittenSince(stored.revision));
+  const isUnchanged = changedPaths.size === 0;
+  if (isUnchanged && !Object.values(stored.examined).some(({ extent }) => extent === 'changed paths'))
+    return { changedPaths, turns: [], progress: stored };
   const lastChanges = store.changes.findLastIdsByTurn();
   const turns = [...lastChanges].flatMap(([id, lastChange]): PendingWork['turns'] => {
     const last = stored.examined[id] ?? { lastChange: 0, extent: 'whole' };
@@ -41,7 +44,7 @@ export function findPendingWork(store: HistoryStore, exact: boolean): PendingWor
     const turn = isDue && store.turns.get(id);
     if (!turn) return [];
     const isWhole = exact || turn.ended !== null;
-    return isWhole || changedPaths.size > 0 ? [{ turn, lastChange, extent: isWhole ? 'whole' : 'changed paths' }] : [];
+    return isWhole || !isUnchanged ? [{ turn, lastChange, extent: isWhole ? 'whole' : 'changed paths' }] : [];
   });
   const examined = Object.fromEntries(Object.entries(stored.examined).filter(([id]) => lastChanges.has(Number(id))));
   return { changedPaths, turns, progress: { revision, examined } };

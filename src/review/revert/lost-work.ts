@@ -6,7 +6,6 @@ import { isSameState, type PathChange, type StateChange } from '../history/file-
 import type { BytesReader } from '../history/merge.js';
 import { hasWordCharacter } from '../history/partial-work.js';
 import type { HistoryStore } from '../history/store.js';
-import type { Turn } from '../history/turn-log.js';
 import { getLine, listNewLines, listOldLines, readTextChange } from './lines.js';
 import { listNetChanges } from './steps.js';
 
@@ -23,16 +22,16 @@ export interface LostWork {
 }
 
 /**
- * Looks at the changes found at the time `since` or later. `turns` are the conversation's. A turn's own changes are
+ * Looks at the changes found at the time `since` or later. `turnIds` are the conversation's. A turn's own changes are
  * passed over, unless `mayBeSomeoneElses` accepts them.
  */
 export function findLostWork(
   store: HistoryStore,
-  turns: readonly Turn[],
+  turnIds: readonly number[],
   since: number,
   mayBeSomeoneElses: (change: Change) => boolean,
 ): LostWork {
-  const ids = new Set(turns.map(({ id }) => id));
+  const ids = new Set(turnIds);
   const isOwn = ({ turn }: { turn?: number }): boolean => turn !== undefined && ids.has(turn);
   const changes = store.changes.listFoundSince(since);
   const byOthers = changes.filter(
