@@ -197,6 +197,47 @@ test('unread work that the agent stashes is unread again when the user brings it
   expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'], 'new.md': ['+1'] });
 });
 
+test.each([
+  ['no checkpoint has seen it', false],
+  ['a checkpoint has seen it', true],
+])('work that is written and stashed in one turn is unread when the user brings it back, if %s', async (_, isSeen) => {
+  const { sh, prompt, endTurn, lines } = openReview({ ...FILES, '.gitignore': 'out.md\n' });
+  sh('echo mine >> b.md');
+  await prompt();
+  sh('echo 1 >> a.md; echo 1 > new.md; echo 1 > out.md');
+  if (isSeen) await lines('diff:turn');
+  sh('git stash -qa -- a.md b.md new.md out.md');
+  await endTurn();
+  expect([await lines('diff:turn'), await lines('diff:unreviewed')]).toEqual([
+    { 'b.md': ['-mine'] },
+    { 'b.md': ['-mine'] },
+  ]);
+  sh('git stash pop -q');
+  expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'], 'new.md': ['+1'] });
+});
+
+test("what the user has stashed before a turn is not the agent's when it returns", async () => {
+  const { sh, prompt, endTurn, lines } = openReview(FILES);
+  await prompt();
+  await endTurn();
+  sh('echo mine >> a.md; git stash -q');
+  await prompt();
+  sh('echo 1 >> b.md; git commit -qam agent');
+  await endTurn();
+  sh('git stash pop -q');
+  expect(await lines('diff:unreviewed')).toEqual({ 'b.md': ['+1'] });
+});
+
+test("a colleague's commit is not the agent's when it merges its own branch that has pulled it", async () => {
+  const project = openReview(FILES);
+  addOrigin(project)('echo theirs > b.md');
+  await project.prompt();
+  project.sh(`git checkout -qb fix; echo 1 >> a.md; git commit -qam agent; git pull -q --no-rebase --no-edit origin main
+    git checkout -q main; git merge -q fix`);
+  const own = { 'a.md': ['+1'] };
+  expect([await project.lines('diff:turn'), await project.lines('diff:unreviewed')]).toEqual([own, own]);
+});
+
 test('a conflict that the agent resolves is its work, and the rest of the merge is not', async () => {
   const project = openReview(FILES);
   addOrigin(project)('echo theirs > a.md; echo theirs > b.md');

@@ -28,6 +28,8 @@ export interface NewChange extends PathChange {
   inTurn?: StateChange;
   /** Set if a `revert` change puts the turn's work back. */
   isUndo?: boolean;
+  /** Set if it must not extend the path's last change. It is not stored. */
+  isSeparate?: boolean;
 }
 
 /** A change to one path in the log. */
@@ -78,7 +80,8 @@ export class ChangeLog {
   append(change: NewChange): void {
     const { path, before, after, origin, turn = null, leftBranch = null, candidates, inTurn, isUndo } = change;
     if (isSameState(before, after) && !inTurn) return;
-    const last = origin === 'agent' || origin === 'user' ? this.#findExtendable(change) : undefined;
+    const canExtend = (origin === 'agent' || origin === 'user') && !change.isSeparate;
+    const last = canExtend ? this.#findExtendable(change) : undefined;
     if (last) this.database.run('DELETE FROM changes WHERE id = ?', last.id);
     const start = last ? last.before : before;
     if (last && isSameState(start, after)) return;

@@ -1,8 +1,9 @@
 import type { ProjectFiles } from '../../../files/project-files.js';
 import type { NewChange } from '../change-log.js';
-import { isPostponed } from '../file-state.js';
+import { type FileState, isPostponed, isSameState } from '../file-state.js';
 import type { RecordedFile } from '../file-table.js';
 import { listRepositories, type Repository } from '../git/position.js';
+import { applyChange } from '../merge.js';
 import type { HistoryStore } from '../store.js';
 import type { Turn } from '../turn-log.js';
 import { compareWithDisk, type DiskDifference } from './compare-disk.js';
@@ -58,8 +59,10 @@ export async function takeCheckpoint(store: HistoryStore, files: ProjectFiles, l
   for (const [path, before] of await recoverFromCommit(store, files.root, last?.positions['']?.head, new Map(lost)))
     difference.changes.set(path, { before, after: difference.changes.get(path)?.after });
 
+  const getState = (path: string): FileState | undefined =>
+    (difference.records.has(path) ? difference.records : recorded).get(path)?.state;
   const segments = await git.split((path) => {
-    const state = (difference.records.has(path) ? difference.records : recorded).get(path)?.state;
+    const state = getState(path);
     return store.turns.getLatest() && (difference.changes.get(path) ?? { before: state, after: state });
   });
   const author = getAuthor(running);
@@ -69,6 +72,17 @@ export async function takeCheckpoint(store: HistoryStore, files: ProjectFiles, l
       ({ isFromGit, ...change }): NewChange => ({ ...change, path, ...(isFromGit ? { origin: 'git' } : author) }),
     );
   });
+  const isCovered = (path: string): boolean => !files.listing.exclusions.isOwnFile(path) && !files.isGitIgnored(path);
+  // Stashed work is logged as written and taken out again, so that it is unread if it returns.
+  for (const { path, ...stashed } of await git.readStashed(isCovered, getState)) {
+    const onDisk = getState(path);
+    const { state: withWork } = applyChange(stashed, onDisk, 'replace', store.readBytes);
+    if (isPostponed(onDisk) || isSameState(onDisk, withWork)) continue;
+    changes.push(
+      { path, before: onDisk, after: withWork, ...author },
+      { path, before: withWork, after: onDisk, ...author, isSeparate: true },
+    );
+  }
   const context: CheckpointContext = { positions: git.positions, outerRulesKey };
   if (difference.records.size + changes.length > 0 || JSON.stringify(context) !== JSON.stringify(last))
     saveCheckpoint(store, difference.records, carryUnreadOverRenames(store, changes), context);

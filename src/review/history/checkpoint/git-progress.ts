@@ -1,8 +1,9 @@
 import { joinPath } from '../../../base/paths.js';
 import { GitError } from '../../../git/git.js';
-import type { StateChange } from '../file-state.js';
+import type { FileState, PathChange, StateChange } from '../file-state.js';
 import { listStepsByPath, type PathStep, type Segment, splitChanges } from '../git/attribution.js';
 import { type GitPosition, type Repository, readPosition, readPositionStamp } from '../git/position.js';
+import { readStashedChanges, type Stash } from '../git/stashes.js';
 import { listGitSteps } from '../git/steps.js';
 import type { BytesReader } from '../merge.js';
 
@@ -16,6 +17,11 @@ export interface GitProgress {
   paths: string[];
   /** Splits those paths' changes by who made them. A path that is missing from the result counts as written by hand. */
   split(getChange: (path: string) => StateChange | undefined): Promise<Map<string, Segment[]>>;
+  /** Reads the changes that the running turn has put in the stash. */
+  readStashed(
+    isWanted: (path: string) => boolean,
+    getOnDisk: (path: string) => FileState | undefined,
+  ): Promise<PathChange[]>;
 }
 
 export function hasGitMoved(repositories: readonly Repository[], last: GitPositions): boolean {
@@ -31,12 +37,16 @@ export async function readGitProgress(
 ): Promise<GitProgress> {
   const positions: GitPositions = {};
   const moved: { repository: Repository; stepsByPath: Map<string, PathStep[]> }[] = [];
+  const newStashes: [Repository, Stash][] = [];
   const readRepository = async (repository: Repository): Promise<void> => {
     const before = last[repository.path];
     if (before) positions[repository.path] = before;
     if (before?.stamp === readPositionStamp(repository)) return;
     const { position, reflog } = await readPosition(repository);
     positions[repository.path] = position;
+    for (const stash of position.stashes)
+      if (stash.time > turnStart && before?.stashes.every(({ commit }) => commit !== stash.commit))
+        newStashes.push([repository, stash]);
     const steps = before ? await listGitSteps(repository, [before, position], reflog, turnStart) : [];
     moved.push({ repository, stepsByPath: await listStepsByPath(repository.folder, steps) });
   };
@@ -54,10 +64,25 @@ export async function readGitProgress(
     }
     return segments;
   };
+  const readStashed: GitProgress['readStashed'] = async (isWanted, getOnDisk) => {
+    const changes: PathChange[] = [];
+    for (const [repository, stash] of newStashes) {
+      const toProjectPath = (path: string): string => joinPath(repository.path, path);
+      const found = await readStashedChanges(
+        repository.folder,
+        stash,
+        (path) => isWanted(toProjectPath(path)),
+        (path) => getOnDisk(toProjectPath(path)),
+        readBytes,
+      ).catch(ignoreGitError);
+      for (const change of found ?? []) changes.push({ ...change, path: toProjectPath(change.path) });
+    }
+    return changes;
+  };
   const paths = moved.flatMap(({ repository, stepsByPath }) =>
     Array.from(stepsByPath.keys(), (path) => joinPath(repository.path, path)),
   );
-  return { positions, paths, split };
+  return { positions, paths, split, readStashed };
 }
 
 /** If git cannot say what it brought in, as after its objects were pruned, all changes stay up for review. */

@@ -19,13 +19,14 @@ const LINK_MODE = '120000';
 const EXECUTABLE_MODE = '100755';
 const FILE_MODE = /^1[02]0/;
 
-/** Lists the files that differ between two commits, by path relative to `folder`. Submodules are left out. */
+/** Lists the files that differ between two commits, by path relative to `folder`. Submodules are left out. Without `from`, `to` must have no parent. */
 export async function diffCommits(
   folder: string,
-  from: string,
+  from: string | undefined,
   to: string,
 ): Promise<Map<string, [TreeEntry | undefined, TreeEntry | undefined]>> {
-  const raw = await runGit(folder, ['diff-tree', '-r', '-z', '--no-renames', '--relative', from, to, '--']);
+  const commits = [from ?? '--root', to];
+  const raw = await runGit(folder, ['diff-tree', '-r', '-z', '--no-renames', '--relative', ...commits, '--']);
   const rows = raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g);
   return new Map(
     Array.from(rows, ([, oldMode, newMode, oldBlob, newBlob, path = '']) => [

@@ -6,6 +6,7 @@ import { tryOrUndefined } from '../../../base/try-or-undefined.js';
 import { computeStamp, tryStat } from '../../../files/entry.js';
 import { findWorkTree, type GitFolders, readGitFolders } from '../../../git/checkouts.js';
 import { tryRunGit } from '../../../git/git.js';
+import { listStashes, type Stash } from './stashes.js';
 
 /** A git repository that holds files of the project: its own, a submodule or a nested clone. */
 export interface Repository {
@@ -18,13 +19,14 @@ export interface Repository {
 
 /** Where a repository stood at a checkpoint. */
 export interface GitPosition {
-  /** Changes whenever HEAD moves or a merge starts or ends. */
+  /** Changes whenever HEAD moves, a merge starts or ends, or the stash changes. */
   stamp: string;
   head?: string;
   /** The commit that a merge in progress brings in. */
   mergeHead?: string;
   /** The keys of the newest entries in HEAD's reflog, newest first. */
   latestEntries: string[];
+  stashes: Stash[];
 }
 
 /** One move of HEAD. */
@@ -57,7 +59,8 @@ export function listRepositories(root: string, nested: readonly string[]): Repos
 }
 
 export function readPositionStamp({ git }: Repository): string {
-  const allStats = STAMPED_FILES.map((name) => tryStat(join(git.own, name)));
+  const paths = [...STAMPED_FILES.map((name) => join(git.own, name)), join(git.common, 'logs/refs/stash')];
+  const allStats = paths.map((path) => tryStat(path));
   return String(allStats.map((stats) => stats && computeStamp(stats)));
 }
 
@@ -66,7 +69,8 @@ export async function readPosition(repository: Repository): Promise<{ position: 
   const { folder, git } = repository;
   const stamp = readPositionStamp(repository);
   const format = ['-z', '--date=unix', '--format=%H%n%P%n%gd%n%gs', `--max-count=${MAX_REFLOG_ENTRIES}`];
-  const [head, log = ''] = await Promise.all([
+  const [stashes, head, log = ''] = await Promise.all([
+    listStashes(folder),
     tryRunGit(folder, ['rev-parse', '--quiet', '--verify', 'HEAD']),
     tryRunGit(folder, ['log', '--walk-reflogs', '--no-patch', ...format, 'HEAD', '--']),
   ]);
@@ -79,7 +83,7 @@ export async function readPosition(repository: Repository): Promise<{ position: 
     });
   const mergeHead = tryOrUndefined(() => /^[\da-f]+/.exec(readFileSync(join(git.own, 'MERGE_HEAD'), 'utf8'))?.[0]);
   const latestEntries = reflog.slice(0, ENTRIES_PER_POSITION).map(({ key }) => key);
-  return { position: { stamp, head, mergeHead, latestEntries }, reflog };
+  return { position: { stamp, head, mergeHead, latestEntries, stashes }, reflog };
 }
 
 /** Returns the reflog's entries after a position, oldest first. There are none if the position has been pruned from it. */

@@ -53,9 +53,9 @@ export async function listGitSteps(
       if (message.startsWith('commit (merge)') && merged !== before.mergeHead)
         await addMergingStep(from, merged, 'start');
       // A commit that HEAD has never been at was made in another worktree, so no checkpoint has seen its work.
-      const isFirstVisit = SWITCH_MESSAGE.test(message) && reflog.findLast((each) => each.commit === commit) === entry;
-      const source = isFirstVisit ? commit : message.startsWith('merge') && merged;
-      const isOwnWork = source && (await isNewLocalCommit(repository, source, since));
+      const source = SWITCH_MESSAGE.test(message) ? commit : message.startsWith('merge') && merged;
+      const isFirstVisit = source && reflog.findLastIndex((each) => each.commit === source) <= reflog.indexOf(entry);
+      const isOwnWork = isFirstVisit && (await isNewLocalCommit(repository, source, since));
       const kind = INCOMING_MESSAGE.test(message) && !isOwnWork ? 'incoming' : 'own';
       addStep(steps, { kind, from, to: commit, leftBranch: CHECKOUT_MESSAGE.exec(message)?.[1] });
     }
