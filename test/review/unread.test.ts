@@ -238,6 +238,29 @@ test("a colleague's commit is not the agent's when it merges its own branch that
   expect([await project.lines('diff:turn'), await project.lines('diff:unreviewed')]).toEqual([own, own]);
 });
 
+test('unread work stays unread when the user moves its file over another', async () => {
+  const { sh, prompt, endTurn, lines } = openReview(FILES);
+  await prompt();
+  sh('echo 1 >> a.md');
+  await endTurn();
+  sh('mv a.md b.md');
+  expect(await lines('diff:unreviewed')).toEqual({ 'b.md': ['+1'] });
+});
+
+test('committed work whose file the agent has deleted is unread when a checkout brings it back', async () => {
+  const { sh, prompt, endTurn, lines } = openReview(FILES);
+  sh('git branch other');
+  await prompt();
+  sh('echo 1 >> a.md; git commit -qam agent');
+  await prompt();
+  sh('rm a.md');
+  await endTurn();
+  sh('git checkout -qf other');
+  expect(await lines('diff:unreviewed')).toEqual({});
+  sh('git checkout -q main');
+  expect(await lines('diff:unreviewed')).toEqual({ 'a.md': ['+1'] });
+});
+
 test('a conflict that the agent resolves is its work, and the rest of the merge is not', async () => {
   const project = openReview(FILES);
   addOrigin(project)('echo theirs > a.md; echo theirs > b.md');

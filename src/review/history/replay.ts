@@ -149,11 +149,12 @@ class Replay {
       this.#setAside({ ...work, branch: leftBranch });
   }
 
-  /** An agent may stash its earlier work, which the user then brings back. Looking costs a merge, so it waits until now. */
+  /** An agent may stash or delete its earlier work, which the user then brings back. Looking costs a merge, so it waits until now. */
   #setAsideWorkThatAgentUndid(): void {
-    const undone = this.#earlierForms
-      .slice(0, this.#uncheckedForms)
-      .find((form) => applyChange(invertChange(form), this.#current, 'keep', this.readBytes).redundant > 0);
+    const isUndone = (form: Work): boolean =>
+      (form.after && !this.#current) ||
+      applyChange(invertChange(form), this.#current, 'keep', this.readBytes).redundant > 0;
+    const undone = this.#earlierForms.slice(0, this.#uncheckedForms).find(isUndone);
     if (undone) this.#setAside(undone);
     this.#uncheckedForms = 0;
   }

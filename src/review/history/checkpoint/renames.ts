@@ -14,13 +14,18 @@ export function carryUnreadOverRenames(
   if (deletions.length === 0) return changes;
   const toVersionedFile = (path: string, state: FileState | undefined): VersionedFile[] =>
     state ? [{ path, version: { id: state.content, text: readBytes(state)?.toString('latin1') } }] : [];
+  const deletedContents = new Set(deletions.map(({ before }) => before?.content));
+  // A file that existed before counts only if a deleted file has replaced it exactly.
+  const targets = new Set(
+    byOthers.filter(({ before, after }) => after && (!before || deletedContents.has(after.content))),
+  );
   const renames = findRenames(
     deletions.flatMap(({ path, before }) => toVersionedFile(path, before)),
-    byOthers.flatMap(({ path, before, after }) => (before ? [] : toVersionedFile(path, after))),
+    [...targets].flatMap(({ path, after }) => toVersionedFile(path, after)),
   );
   return changes.flatMap((change): NewChange[] => {
-    const { path, before, after } = change;
-    const oldPath = before ? undefined : renames.get(path)?.path;
+    const { path, after } = change;
+    const oldPath = targets.has(change) ? renames.get(path)?.path : undefined;
     const work = oldPath === undefined ? undefined : paths.get(oldPath).unread.present;
     if (!work) return [change];
     const { state: baseline } = applyChange(invertChange(work), after, 'replace', readBytes);
