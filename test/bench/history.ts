@@ -6,7 +6,7 @@ import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { runInterleaved, timeCommand } from './speed/command.js';
 import { getScratchCopy, getStateFolder, listTrackedFiles, restoreCopy } from './speed/copy.js';
-import { MAX_MEGABYTES, waitUntilIdle, withIdlePane } from './speed/pane.js';
+import { measureIdlePane, waitUntilIdle, withIdlePane } from './speed/pane.js';
 import { readResidentBytes } from './speed/process-tree.js';
 import { BenchProject } from './speed/project.js';
 import { exitWithUsage, median, parseRuns, type ReportRow, runAndReport, toMegabytes } from './speed/report.js';
@@ -108,7 +108,8 @@ async function measureAfterTurns(terminal: Terminal, count: number, startBytes: 
     { label: 'The end of a turn', ours: end, against: ['node -e 0', bare], max: 5 },
     { label: '`turns --limit 10`', ours: median(listing[0]) },
     { label: 'Disk space added', ours: added, max: count * MAX_MEGABYTES_PER_TURN },
-    { label: "The pane's memory", ours: toMegabytes(readResidentBytes(terminal.pid)), max: MAX_MEGABYTES },
+    { label: "The pane's memory straight afterwards", ours: toMegabytes(readResidentBytes(terminal.pid)) },
+    ...(await measureIdlePane(terminal, 'Idle pane')),
   ];
 }
 
