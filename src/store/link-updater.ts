@@ -39,6 +39,8 @@ export class LinkUpdater {
     // A failure will show again when the imports are resolved.
     this.#pool.run('preloadResolvers', languages).catch(() => undefined);
     this.#pool.cancelIdleStop();
+    // If no import turns out to have changed, the compiler that this loads is not worth its memory.
+    if (languages.length > 0) this.#idleMs = TIMING.workerIdle;
   }
 
   /** Starts to resolve imports during parsing. Pass the result to `update`, which then resolves the others. */
