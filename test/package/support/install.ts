@@ -1,6 +1,7 @@
 // Global setup: installs the working tree's package outside the checkout, in each way that a user might.
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -12,14 +13,15 @@ const BUILD_TOOLS = ['cc', 'c++', 'gcc', 'g++', 'clang', 'make', 'cmake', 'cargo
 
 export default async function setup({ provide }) {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'cbt-package-')));
-  const remove = () => rmSync(scratch, { recursive: true, force: true });
+  // A synchronous removal would block vitest for so long that it reports its worker as stuck.
+  const remove = () => rm(scratch, { recursive: true, force: true });
   try {
     const nodes = {};
     for (const release of [...SUPPORTED_NODES, ...REFUSED_NODES]) nodes[release] = await installNode(scratch, release);
     provide('nodes', nodes);
     provide('installs', await installEveryWay(scratch, nodes));
   } catch (error) {
-    remove();
+    await remove();
     throw error;
   }
   return remove;
